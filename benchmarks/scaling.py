@@ -20,6 +20,7 @@ from benchmarks.libraries import forest_from
 from benchmarks.timing import best_ms, print_header, print_row, rounded
 from benchmarks.workloads import WORKLOADS, friedman
 from ensembles.engine import threads
+from ensembles.views import view
 
 _FEWEST_TURNS, _SECONDS_OF_TURNS = 15, 4.0
 _FIRST_FIT = """
@@ -63,7 +64,11 @@ def per_workload() -> None:
         ceiling = 2 * _speed_up(fits[0], partial(threads.run, call, fits, 2))
         latency = 1e3 * best_ms(lambda: [two.predict(row[None]) for row in X_test[:200]]) / 200  # noqa: B023
         theirs = forest_from("sklearn.ensemble", workload, n_jobs=-1).fit(X, y)
-        sizes = [_node_bytes(one.members_, one), _node_bytes(one, one), _node_bytes(theirs, theirs)]
+        sizes = [
+            _node_bytes(view(one).of_members().trees.packed, one),
+            _node_bytes(one, one),
+            _node_bytes(theirs, theirs),
+        ]
         print_row(
             [
                 workload.name,

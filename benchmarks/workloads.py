@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn import datasets
 
-from ensembles.kernels.layout import Array
+from ensembles.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from ensembles.arrays import Array
 from ensembles.inputs import targets
-from ensembles.kernels.layout import Array
 
 _UNSEEN = -1
 _LEAST_PROBABILITY = np.finfo(float).eps

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ensembles.diagnostics.scoring import ScoredRows
-from ensembles.kernels.layout import Array
+from ensembles.arrays import Array
+from ensembles.diagnostics.machinery.scoring import ScoredRows
+from ensembles.views import Predictor
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class ErrorCurve:
 
 
 def error_curve(
-    ensemble: Any, X: Any, y: Any, *, loss: Any = None, sample_weight: Any = None
+    ensemble: Predictor, X: Any, y: Any, *, loss: Any = None, sample_weight: Any = None
 ) -> ErrorCurve:
     """Measure the error on test rows as members are added.
 
@@ -72,7 +73,7 @@ def error_curve(
     return _curve(ScoredRows.for_test(ensemble, X, y, sample_weight, loss))
 
 
-def oob_error_curve(ensemble: Any, X: Any, y: Any, *, loss: Any = None) -> ErrorCurve:
+def oob_error_curve(ensemble: Predictor, X: Any, y: Any, *, loss: Any = None) -> ErrorCurve:
     """Measure the out-of-bag error as members are added.
 
     Parameters
@@ -102,10 +103,10 @@ def oob_error_curve(ensemble: Any, X: Any, y: Any, *, loss: Any = None) -> Error
 
 def _curve(scored: ScoredRows) -> ErrorCurve:
     loss = scored.loss
-    n_members = len(scored.ensemble.members_)
+    n_members = len(scored.ensemble.members)
     totals, weights = np.zeros((2, n_members))
     n_scored, row_losses = np.zeros(n_members, np.intp), np.empty(len(scored.weights))
-    for rows, predictions, counted in scored.blocks(scored.ensemble._votes):
+    for rows, predictions, counted in scored.blocks(scored.ensemble.vote):
         n_counted = counted.cumsum(axis=0)
         averages = np.cumsum(predictions, axis=0, out=predictions)
         averages /= np.maximum(n_counted, 1)[..., None]

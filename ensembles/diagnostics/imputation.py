@@ -6,12 +6,13 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from scipy import sparse
 
-from ensembles.diagnostics import leaves
+from ensembles.arrays import Array
+from ensembles.diagnostics.machinery import leaves
 from ensembles.inputs.schema import Schema
-from ensembles.kernels.layout import Array
+from ensembles.views import Predictor, view
 
 
-def impute(forest: Any, X: Any) -> Any:
+def impute(forest: Predictor, X: Any) -> Any:
     """Fill each missing value from the other rows of `X`, weighted by their `proximities`.
 
     A column of floats gets the weighted mean. A categorical one gets the level with most weight.
@@ -42,8 +43,8 @@ def impute(forest: Any, X: Any) -> Any:
     >>> impute(forest.fit(X, list("aaabbb")), X)[2]
     array([0., 2.])
     """
-    leaves.trees_of(forest)
-    members = leaves.membership(forest, forest._encode(X))
+    model = view(forest).of_members()
+    members = leaves.membership(model, model.encode(X))
     # The forest's own schema cannot tell a missing level from one that it never saw.
     schema, values = Schema.learn(X)
     is_frame = not isinstance(X, np.ndarray | list) and nw.dependencies.is_into_dataframe(X)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ensembles.diagnostics.scoring import ScoredRows
-from ensembles.estimators.base import Classifier
-from ensembles.kernels.layout import Array
+from ensembles.arrays import Array
+from ensembles.diagnostics.machinery.scoring import ScoredRows
+from ensembles.views import Predictor
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Margins:
         return f"Margins({', '.join(f'{name}={getattr(self, name):.3g}' for name in names)})"
 
 
-def margins(ensemble: Any, X: Any, y: Any, *, sample_weight: Any = None) -> Margins:
+def margins(ensemble: Predictor, X: Any, y: Any, *, sample_weight: Any = None) -> Margins:
     """Measure margins, strength and correlation on test rows.
 
     Parameters
@@ -71,7 +71,7 @@ def margins(ensemble: Any, X: Any, y: Any, *, sample_weight: Any = None) -> Marg
     return _margins(ScoredRows.for_test(ensemble, X, y, sample_weight))
 
 
-def oob_margins(ensemble: Any, X: Any, y: Any) -> Margins:
+def oob_margins(ensemble: Predictor, X: Any, y: Any) -> Margins:
     """Estimate margins, strength and correlation from the out-of-bag votes.
 
     Parameters
@@ -98,12 +98,12 @@ def oob_margins(ensemble: Any, X: Any, y: Any) -> Margins:
 
 
 def _margins(scored: ScoredRows) -> Margins:
-    if not isinstance(scored.ensemble, Classifier):
-        name = type(scored.ensemble).__name__
+    if scored.ensemble.classes is None:
+        name = scored.ensemble.name
         raise TypeError(f"Margins compare the votes for classes, and a {name} has no classes.")
     values = np.empty(len(scored.weights))
     # For each member, the weight of the rows on which it votes: in all, rightly, for the rival.
-    voted, right, misled = np.zeros((3, len(scored.ensemble.members_)))
+    voted, right, misled = np.zeros((3, len(scored.ensemble.members)))
     for rows, votes, counted in scored.blocks(vote=True):
         # A label that the training set lacked matches no column, and so gets no votes.
         truth = scored.loss.truth[rows, None] == np.arange(votes.shape[2])

@@ -6,14 +6,14 @@ import numpy as np
 from scipy import sparse
 from scipy.stats import median_abs_deviation
 
-from ensembles.diagnostics import leaves
-from ensembles.estimators.ensemble import Ensemble
+from ensembles.arrays import Array
+from ensembles.diagnostics.machinery import leaves
 from ensembles.inputs import parameters, targets
-from ensembles.kernels.layout import Array
+from ensembles.views import Predictor, view
 
 
 def proximities(
-    forest: Any,
+    forest: Predictor,
     X: Any,
     others: Any = None,
     *,
@@ -53,19 +53,20 @@ def proximities(
     >>> proximities(forest, X[:1], X).toarray()
     array([[1., 1., 0., 0.]])
     """
-    trees, encoded, left_out = leaves.trees_of(forest), forest._encode(X), None
+    model = view(forest).of_members()
+    trees, encoded, left_out = model.trees, model.encode(X), None
     if n_nearest is not None:
         parameters.integer("n_nearest", n_nearest, 1)
     if parameters.flag("out_of_bag", out_of_bag):
-        if others is not None or not isinstance(forest, Ensemble):
+        if others is not None or model.fit.draws is None:
             raise ValueError("out_of_bag=True compares a forest's training rows with each other.")
-        forest._bag.require_left_out()
-        forest._bag.require_training_rows(trees, encoded)
-        left_out = forest._bag.counts == 0
+        model.draws.require_left_out()
+        model.require_training_rows(encoded)
+        left_out = model.draws.counts == 0
         bits = np.packbits(np.pad(left_out, [(0, -len(trees) % 64), (0, 0)]).T, axis=1)
         words = np.ascontiguousarray(bits).view(np.uint64).T.copy()
-    queries = leaves.membership(forest, encoded, left_out)
-    residents = queries if others is None else leaves.membership(forest, forest._encode(others))
+    queries = leaves.membership(model, encoded, left_out)
+    residents = queries if others is None else leaves.membership(model, model.encode(others))
 
     def shares(block: sparse.csr_array, rows: slice) -> sparse.csr_array:
         block = leaves.in_order(block)
@@ -77,7 +78,7 @@ def proximities(
             block.data /= sum(both, np.zeros(block.nnz))
         return block if n_nearest is None else _largest(block, n_nearest)
 
-    blocks = leaves.map_blocks(shares, queries, residents, forest._n_jobs)
+    blocks = leaves.map_blocks(shares, queries, residents, model.n_jobs)
     return leaves.stack(blocks, "Set n_nearest, or pass X a few rows at a time.")
 
 
@@ -92,7 +93,7 @@ def _largest(block: sparse.csr_array, count: int) -> sparse.csr_array:
     return block.copy()  # which frees the room of the entries dropped
 
 
-def outlier_scores(forest: Any, X: Any, y: Any = None) -> Array:
+def outlier_scores(forest: Predictor, X: Any, y: Any = None) -> Array:
     """How far each row lies from the others of its class, in the forest's eyes.
 
     The raw score is one over the sum of a row's squared `proximities` to the rows of its class,
@@ -114,14 +115,14 @@ def outlier_scores(forest: Any, X: Any, y: Any = None) -> Array:
     ndarray of shape (rows of X,)
         Larger for rows that are more isolated. The scores rank rows; they are not a test.
     """
-    leaves.trees_of(forest)
-    encoded = forest._encode(X)
+    model = view(forest).of_members()
+    encoded = model.encode(X)
     codes = np.zeros(len(encoded)) if y is None else targets.read_labels(y, len(encoded))[1]
-    members, scores = leaves.membership(forest, encoded), np.zeros(len(encoded))
+    members, scores = leaves.membership(model, encoded), np.zeros(len(encoded))
     for code in np.unique(codes):
         rows = np.flatnonzero(codes == code)
         own = members[rows]
-        raw = 1 / leaves.squared_lengths(own, own, forest._n_jobs)
+        raw = 1 / leaves.squared_lengths(own, own, model.n_jobs)
         centred = raw - np.median(raw)
         spread = median_abs_deviation(raw, scale="normal") or np.abs(centred).mean()
         scores[rows] = centred / (spread or 1)

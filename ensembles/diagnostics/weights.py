@@ -7,17 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ensembles.diagnostics import leaves
-from ensembles.estimators.base import Regressor
-from ensembles.estimators.ensemble import Ensemble
+from ensembles.arrays import Array
+from ensembles.diagnostics.machinery import leaves
 from ensembles.inputs import targets
-from ensembles.kernels.layout import Array
+from ensembles.views import MemberView, Predictor, view
 
 # Weights that add up to a quantile's level on paper may fall short of it by rounding.
 _ROUNDING = 1e-9
 
 
-def forest_weights(forest: Any, X_train: Any, X: Any = None) -> sparse.csr_array:
+def forest_weights(forest: Predictor, X_train: Any, X: Any = None) -> sparse.csr_array:
     """The weight of each training row in the forest's prediction for each row of `X`.
 
     A tree shares a weight of one among the training rows in the leaf, in proportion to how often
@@ -47,12 +46,13 @@ def forest_weights(forest: Any, X_train: Any, X: Any = None) -> sparse.csr_array
     >>> np.allclose(forest_weights(forest, X, X[:5]) @ X[:, 0], forest.predict(X[:5]))
     True
     """
-    queries, shares = _factors(forest, X_train, X)
-    blocks = leaves.map_blocks(lambda w, _: leaves.in_order(w), queries, shares, forest._n_jobs)
+    model = view(forest).of_members()
+    queries, shares = _factors(model, X_train, X)
+    blocks = leaves.map_blocks(lambda w, _: leaves.in_order(w), queries, shares, model.n_jobs)
     return leaves.stack(blocks, "Pass X a few rows at a time.")
 
 
-def effective_neighbours(forest: Any, X_train: Any, X: Any = None) -> Array:
+def effective_neighbours(forest: Predictor, X_train: Any, X: Any = None) -> Array:
     """One over the sum of the squared `forest_weights`, for each row of `X`.
 
     A plain average of this many rows would cancel as much noise as the weights do, if they had
@@ -72,13 +72,19 @@ def effective_neighbours(forest: Any, X_train: Any, X: Any = None) -> Array:
     ndarray of shape (rows of X,)
         Out of bag, NaN for a row that every tree drew.
     """
-    queries, shares = _factors(forest, X_train, X)
-    squares = leaves.squared_lengths(queries, shares, forest._n_jobs)
+    model = view(forest).of_members()
+    queries, shares = _factors(model, X_train, X)
+    squares = leaves.squared_lengths(queries, shares, model.n_jobs)
     return 1 / np.where(squares > 0, squares, np.nan)
 
 
 def forest_quantiles(
-    forest: Any, X_train: Any, y_train: Any, X: Any = None, *, levels: ArrayLike = (0.05, 0.95)
+    forest: Predictor,
+    X_train: Any,
+    y_train: Any,
+    X: Any = None,
+    *,
+    levels: ArrayLike = (0.05, 0.95),
 ) -> Array:
     """Quantiles of the training responses under the `forest_weights` (Meinshausen, 2006).
 
@@ -112,11 +118,11 @@ def forest_quantiles(
     wanted = np.asarray(levels, float)
     if wanted.ndim > 1 or not ((wanted >= 0) & (wanted <= 1)).all():
         raise ValueError(f"levels must be one or more numbers from 0 to 1; got {levels!r}.")
-    leaves.trees_of(forest)
-    if not isinstance(forest, Regressor):
-        raise TypeError(f"Quantiles need a regressor, not a {type(forest).__name__}.")
-    response = targets.read_response(y_train, len(forest._encode(X_train)))
-    queries, shares = _factors(forest, X_train, X, response)
+    model = view(forest).of_members()
+    if model.classes is not None:
+        raise TypeError(f"Quantiles need a regressor, not a {model.name}.")
+    response = targets.read_response(y_train, len(model.encode(X_train)))
+    queries, shares = _factors(model, X_train, X, response)
     order = np.argsort(response, kind="stable")
     ascending = response[order]
 
@@ -128,32 +134,30 @@ def forest_quantiles(
         values = np.append(ascending[block.indices], np.nan)
         return np.where(stop > first, values[np.clip(reached, first, stop - 1)], np.nan)
 
-    blocks: Iterator[Array] = leaves.map_blocks(quantiles, queries, shares[order], forest._n_jobs)
+    blocks: Iterator[Array] = leaves.map_blocks(quantiles, queries, shares[order], model.n_jobs)
     return np.hstack(list(blocks)).reshape(*wanted.shape, queries.shape[0])
 
 
 def _factors(
-    forest: Any, X_train: Any, X: Any, response: Array | None = None
+    model: MemberView, X_train: Any, X: Any, response: Array | None = None
 ) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Each leaf's share in each prediction, and each training row's share in each leaf."""
-    trees = leaves.trees_of(forest)
-    if not isinstance(forest, Ensemble):
-        raise TypeError(
-            "A single tree keeps no record of its training rows. Fit a forest with "
-            "n_estimators=1, bootstrap=False and max_features=None instead."
-        )
-    bag, training = forest._bag, forest._encode(X_train)
-    if not bag.leaves_are_means:
+    draws, training = model.draws, model.encode(X_train)
+    if not draws.leaves_are_means:
         raise ValueError("The leaves of this forest are not means, so no weights reproduce them.")
-    bag.require_training_rows(trees, training, response)
-    drawn = bag.counts if bag.weights is None else bag.counts * (bag.weights / bag.weights.max())
-    shares = leaves.membership(forest, training, drawn)
+    model.require_training_rows(training, response)
+    drawn = (
+        draws.counts
+        if draws.weights is None
+        else draws.counts * (draws.weights / draws.weights.max())
+    )
+    shares = leaves.membership(model, training, drawn)
     shares.data /= np.bincount(shares.indices, shares.data)[shares.indices]
     if X is None:
-        bag.require_left_out()
-        queries = leaves.membership(forest, training, bag.counts == 0)
+        draws.require_left_out()
+        queries = leaves.membership(model, training, draws.counts == 0)
     else:
-        queries = leaves.membership(forest, forest._encode(X))
+        queries = leaves.membership(model, model.encode(X))
     n_trees = np.diff(queries.indptr)
     queries.data /= np.repeat(n_trees, n_trees)
     return queries, shares

@@ -6,13 +6,15 @@ from itertools import accumulate
 
 import numpy as np
 
+from ensembles.arrays import Array
 from ensembles.engine import threads
 from ensembles.engine.ranking import by_feature
 from ensembles.engine.sampling import Samples
-from ensembles.engine.trees import Trees, empty_nodes, join, node_numbers
-from ensembles.kernels.grow import grow_trees
-from ensembles.kernels.layout import Array, Packed
-from ensembles.kernels.workspace import Rules, Table, Workspace, allocate
+from ensembles.engine.trees import Trees, empty_nodes, join
+from ensembles.kernels.growing.grow import grow_trees
+from ensembles.kernels.growing.workspace import Rules, Table, Workspace, allocate
+from ensembles.kernels.support.layout import Packed
+from ensembles.kernels.support.leaves import leaf_mask
 
 _ROWS_AT_ONCE = 1 << 15
 _TOO_LONG_TO_WAIT = 500_000_000
@@ -97,5 +99,5 @@ def grow(
     blocks = threads.run(grow_block, range(len(spans)), n_threads, cancel)
     packed = join(blocks, n_jobs, whole)
     if unit != 1:
-        packed.summaries["value"][packed.splits["left"] == node_numbers(packed)] *= unit
+        packed.summaries["value"][leaf_mask(packed)] *= unit
     return Trees(packed, rules.n_classes, bool(n_levels.any()), unit * unit)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ensembles.arrays import Array
 from ensembles.engine.threads import run_spans
-from ensembles.kernels.layout import Array
-from ensembles.kernels.ranks import pack_rows, transpose, write_ranks
+from ensembles.kernels.growing.ranks import pack_rows, transpose, write_ranks
 
 _CELLS_AT_ONCE = 1 << 19
 

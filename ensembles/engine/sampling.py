@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ensembles.engine.arrays import frozen
+from ensembles.arrays import Array, frozen
 from ensembles.engine.threads import run_spans
-from ensembles.kernels.layout import Array
-from ensembles.kernels.streams import derive_keys, draw_samples
+from ensembles.kernels.support.streams import derive_keys, draw_samples
 
 COUNT = np.uint16
 _ROWS, _FEATURES, _MEMBERS = range(3)

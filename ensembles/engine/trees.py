@@ -2,25 +2,20 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from ensembles.engine.arrays import frozen
+from ensembles.arrays import Array, frozen
 from ensembles.engine.threads import run_spans
-from ensembles.kernels import walk
-from ensembles.kernels.layout import FEATURE_BITS, SPLIT, SUMMARY, Array, Packed
+from ensembles.kernels.predicting import walk
+from ensembles.kernels.predicting.nodes import describe_nodes
+from ensembles.kernels.support.layout import FEATURE_BITS, SPLIT, SUMMARY, Packed
+from ensembles.kernels.support.leaves import leaf_mask, width
 
-FORMAT = 1
 _NO_BAG = frozen(np.empty((0, 0), np.uint16))
 _NO_LEAVES, _NO_SUMS = np.empty((0, 0), np.uint32), np.empty((0, 0))
 _STEPS_PER_WALK = 30
-
-
-def node_numbers(packed: Packed) -> Array:
-    """Each node's index within its own tree."""
-    firsts = packed.first_node
-    return np.arange(firsts[-1]) - np.repeat(firsts[:-1], np.diff(firsts))
 
 
 def empty_nodes(count: int) -> tuple[Array, Array]:
@@ -59,6 +54,14 @@ def join(
     return Packed(splits, summaries, pool, firsts("first_node"), firsts("first_pooled"))
 
 
+class Nodes(NamedTuple):
+    """One entry for each node of some trees, in the order of their records. Kernels can take it."""
+
+    weights: Array  # of the training rows that reached the node
+    means: Array  # nodes × `Trees.width`: what the leaves below predict for those rows
+    depths: Array
+
+
 class Trees:
     """The trees of one model. Methods take ``X`` as a read-only, C-ordered array of floats.
 
@@ -72,17 +75,6 @@ class Trees:
         self.n_classes = n_classes
         self.has_categories = has_categories
         self.impurity_unit = impurity_unit
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "packed": self.packed._asdict(), "format": FORMAT}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if state.pop("format") != FORMAT:
-            raise ValueError("This model was saved by a later version of ensembles. Upgrade it.")
-        arrays = state.pop("packed")
-        arrays["splits"] = arrays["splits"].view(SPLIT)
-        arrays["summaries"] = arrays["summaries"].view(SUMMARY)
-        self.__init__(Packed(**arrays), **state)  # type: ignore[misc]
 
     def __len__(self) -> int:
         return len(self.packed.first_node) - 1
@@ -105,7 +97,7 @@ class Trees:
     @property
     def width(self) -> int:
         """The numbers that a kernel keeps for one prediction; two classes need only one."""
-        return self.n_classes if self.n_classes > 2 else 1
+        return width(self.n_classes)
 
     def step_for(self, X: Array) -> np.uint8:
         """The simplest kind of step that takes the rows of ``X`` down these trees."""
@@ -145,6 +137,13 @@ class Trees:
         n_trees = len(self) - np.count_nonzero(in_bag, axis=0)
         return self.widen(sums / np.where(n_trees, n_trees, np.nan)[:, None])
 
+    def nodes(self, vote: bool = False) -> Nodes:
+        """The weight, mean prediction and depth of every node."""
+        weights = self.packed.summaries["weight"]
+        means, depths = np.zeros((len(weights), self.width)), np.zeros(len(weights), np.intp)
+        describe_nodes(self.packed, vote, means, depths)
+        return Nodes(frozen(weights), frozen(means), frozen(depths))
+
     def decreases(self, n_features: int) -> Array:
         """Each feature's summed impurity decreases, in ``impurity_unit``: trees × features.
 
@@ -152,7 +151,7 @@ class Trees:
         """
         splits, summaries, _, firsts, _ = self.packed
         tree = np.repeat(np.arange(len(self)), np.diff(firsts))
-        falls = np.where(splits["left"] == node_numbers(self.packed), 0.0, summaries["value"])
+        falls = np.where(leaf_mask(self.packed), 0.0, summaries["value"])
         cell = tree * n_features + (splits["feature"] & FEATURE_BITS)
         totals = np.bincount(cell, falls, len(self) * n_features).reshape(len(self), n_features)
         return totals / summaries["weight"][firsts[:-1], None]

@@ -7,10 +7,13 @@ from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.utils import get_tags
 
 from ensembles.engine.sampling import Samples
-from ensembles.estimators.base import Classifier, Regressor, TrainingSet, grow_as
+from ensembles.estimators.base import Classifier, Regressor
 from ensembles.estimators.docs import document
 from ensembles.estimators.ensemble import Ensemble
+from ensembles.estimators.fitted import Fit
+from ensembles.estimators.growth import grow_as
 from ensembles.estimators.learners import fit_learners
+from ensembles.estimators.training import TrainingSet
 from ensembles.estimators.tree import DecisionTree, DecisionTreeClassifier, DecisionTreeRegressor
 from ensembles.inputs import parameters
 
@@ -47,7 +50,7 @@ class Bagging(Ensemble, _Learner):
     def _features_per_member(self, n_features: int) -> int:
         return parameters.part("max_features", self.max_features, n_features)
 
-    def _fit_members(self, data: TrainingSet, samples: Samples) -> dict[str, Any]:
+    def _fit_members(self, data: TrainingSet, samples: Samples) -> Fit:
         base = self._base_learner()
         task, suits = (
             ("regressor", is_regressor) if data.classes is None else ("classifier", is_classifier)
@@ -59,7 +62,11 @@ class Bagging(Ensemble, _Learner):
         else:
             members = grow_as(base, base._random_cuts, data, samples, self._n_jobs)
         features = list(samples.features.nonzero()[1].reshape(len(samples.features), -1))
-        return {"members_": members, "estimators_features_": features}
+        return Fit(data.schema, data.classes, members, extras={"estimators_features_": features})
+
+    @property
+    def _criterion(self) -> str:
+        return getattr(self._base_learner(), "criterion", "")
 
     def _base_learner(self) -> Any:
         if self.estimator is not None:

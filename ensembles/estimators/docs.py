@@ -70,8 +70,14 @@ _PARAMETERS = {
 }
 
 
+def public(estimator: Estimator) -> Estimator:
+    """Make pickles name the class as ``ensembles.<name>``, so that its module is free to move."""
+    estimator.__module__ = "ensembles"
+    return estimator
+
+
 def document(estimator: Estimator) -> Estimator:
-    """Append a numpydoc Parameters section; the class's ``_meanings`` take precedence."""
+    """Make it `public`, with a Parameters section in which its ``_meanings`` take precedence."""
     meanings: dict[str, Any] = _PARAMETERS | getattr(estimator, "_meanings", {})
     lines = [inspect.cleandoc(estimator.__doc__ or ""), "", "Parameters", "----------"]
     for name, parameter in inspect.signature(estimator).parameters.items():
@@ -79,4 +85,4 @@ def document(estimator: Estimator) -> Estimator:
         lines.append(f"{name} : {kind}, default={parameter.default!r}")
         lines.append(textwrap.indent(textwrap.fill(meaning, 88), "    "))
     estimator.__doc__ = "\n".join(lines) + "\n"
-    return estimator
+    return public(estimator)

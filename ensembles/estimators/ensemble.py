@@ -1,18 +1,19 @@
 """What forests and bagging share: resampling, and predicting out of bag."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from ensembles.arrays import Array, frozen
 from ensembles.engine import sampling
-from ensembles.engine.arrays import frozen
 from ensembles.engine.trees import Trees
-from ensembles.estimators.bag import Bag, fingerprint
-from ensembles.estimators.base import Model, TrainingSet, table_for
+from ensembles.estimators.base import Model
+from ensembles.estimators.draws import Draws, fingerprint
+from ensembles.estimators.fitted import Fit
+from ensembles.estimators.training import TrainingSet
 from ensembles.estimators.tree import DecisionTree
 from ensembles.inputs import parameters
-from ensembles.kernels.layout import Array
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -29,18 +30,17 @@ class Ensemble(Model):
     @property
     def inbag_counts_(self) -> Array:
         """How often each training row was drawn for each member: members × rows."""
-        return self._bag.counts.astype(np.intp)
+        return _draws(self._fit).counts.astype(np.intp)
 
     @property
     def estimators_(self) -> list[Any]:
         """The fitted members."""
-        self._check_fitted()
-        if not isinstance(self.members_, Trees):
-            return list(self.members_.learners)
-        trees = [self._unfitted_tree() for _ in range(len(self.members_))]
+        fit = self._fit
+        if not isinstance(fit.members, Trees):
+            return list(fit.members.learners)
+        trees = [self._unfitted_tree() for _ in range(len(fit.members))]
         for index, tree in enumerate(trees):
-            fitted = {"members_": self.members_[index : index + 1]}
-            tree._replace_fit(self.schema_, getattr(self, "classes_", None), fitted)
+            tree._replace_fit(Fit(fit.schema, fit.classes, fit.members[index : index + 1]))
         return trees
 
     def predict_oob(self, X: Any) -> Array:
@@ -57,18 +57,14 @@ class Ensemble(Model):
             Predictions for a regressor, rows × classes probabilities for a classifier. NaN for
             a row that every member drew.
         """
-        encoded = self._encode(X)
-        self._bag.require_left_out()
-        self._bag.require_training_rows(self.members_, encoded)
-        X = table_for(self.members_, X, encoded)
-        return self._shape(self.members_.average(X, self._votes, self._n_jobs, self._bag.counts))
+        fit = self._fit
+        encoded, draws = fit.schema.encode(X, type(self).__name__), _draws(fit)
+        draws.require_left_out()
+        draws.require_training_rows(fit.members, encoded)
+        X = fit.for_members(X, encoded)
+        return self._shape(fit.members.average(X, self._votes, self._n_jobs, draws.counts))
 
-    @property
-    def _bag(self) -> Bag:
-        self._check_fitted()
-        return vars(self)["bag_"]
-
-    def _fit(self, data: TrainingSet) -> dict[str, Any]:
+    def _learn(self, data: TrainingSet) -> Fit:
         present, n_features = data.weights > 0, data.schema.n_features
         _ = self._votes
         samples = sampling.draw(
@@ -82,25 +78,24 @@ class Ensemble(Model):
             self._n_jobs,
         )
         if self._scores_out_of_bag:
-            Bag(samples.rows, data.weights).require_left_out()
-        return self._with_bag(self._fit_members(data, samples), samples.rows, data)
+            Draws(samples.rows, data.weights).require_left_out()
+        return self._with_draws(self._fit_members(data, samples), samples.rows, data)
 
     @property
     def _scores_out_of_bag(self) -> bool:
         return callable(self.oob_score) or parameters.flag("oob_score", self.oob_score)
 
-    def _with_bag(self, fitted: dict[str, Any], counts: Array, data: TrainingSet) -> dict[str, Any]:
+    def _with_draws(self, fit: Fit, counts: Array, data: TrainingSet) -> Fit:
         weights = None if (data.weights == 1).all() else frozen(data.weights)
-        bag = Bag(frozen(counts), weights, fingerprint(data.X), fingerprint(data.response))
-        if self._scores_out_of_bag:
-            fitted |= self._score_out_of_bag(fitted["members_"], bag, data)
-        return fitted | {"bag_": bag}
+        draws = Draws(frozen(counts), weights, fingerprint(data.X), fingerprint(data.response))
+        scores = self._score_out_of_bag(fit, draws, data) if self._scores_out_of_bag else {}
+        return replace(fit, draws=draws, extras=fit.extras | scores)
 
-    def _score_out_of_bag(self, members: Any, bag: Bag, data: TrainingSet) -> dict[str, Any]:
+    def _score_out_of_bag(self, fit: Fit, draws: Draws, data: TrainingSet) -> dict[str, Any]:
         from sklearn.metrics import accuracy_score, r2_score  # slow to import, and seldom needed
 
-        X = table_for(members, data.original, data.X)
-        average = members.average(X, self._votes, self._n_jobs, bag.counts)
+        X = fit.for_members(data.original, data.X)
+        average = fit.members.average(X, self._votes, self._n_jobs, draws.counts)
         scored = ~np.isnan(average[:, 0]) & (data.weights > 0)
         truth, default = data.response[scored], r2_score
         if data.classes is None:
@@ -111,15 +106,20 @@ class Ensemble(Model):
             truth = data.classes[truth.astype(np.intp)]
             predicted = data.classes[average[scored].argmax(axis=1)]
         score = self.oob_score if callable(self.oob_score) else default
-        weighting = {} if bag.weights is None else {"sample_weight": bag.weights[scored]}
+        weighting = {} if draws.weights is None else {"sample_weight": draws.weights[scored]}
         return fitted | {"oob_score_": score(truth, predicted, **weighting)}
 
     def _features_per_member(self, n_features: int) -> int:
         return n_features
 
-    def _fit_members(self, data: TrainingSet, samples: sampling.Samples) -> dict[str, Any]:
+    def _fit_members(self, data: TrainingSet, samples: sampling.Samples) -> Fit:
         raise NotImplementedError
 
     def _unfitted_tree(self) -> DecisionTree:
         """A tree with the parameters by which the members are grown."""
         raise NotImplementedError
+
+
+def _draws(fit: Fit) -> Draws:
+    assert fit.draws is not None, "every ensemble records its draws"
+    return fit.draws

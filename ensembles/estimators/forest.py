@@ -4,9 +4,12 @@ from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
 from ensembles.engine.sampling import Samples
-from ensembles.estimators.base import Classifier, Regressor, TrainingSet, grow_as
+from ensembles.estimators.base import Classifier, Regressor
 from ensembles.estimators.docs import document
 from ensembles.estimators.ensemble import Ensemble
+from ensembles.estimators.fitted import Fit
+from ensembles.estimators.growth import grow_as
+from ensembles.estimators.training import TrainingSet
 from ensembles.estimators.tree import DecisionTree, DecisionTreeClassifier, DecisionTreeRegressor
 
 
@@ -22,8 +25,9 @@ class Forest(Ensemble):
     min_samples_split: int | float = 2
     min_weight_fraction_leaf: float = 0.0
 
-    def _fit_members(self, data: TrainingSet, samples: Samples) -> dict[str, Any]:
-        return {"members_": grow_as(self, self._splitter == "random", data, samples, self._n_jobs)}
+    def _fit_members(self, data: TrainingSet, samples: Samples) -> Fit:
+        trees = grow_as(self, self._splitter == "random", data, samples, self._n_jobs)
+        return Fit(data.schema, data.classes, trees)
 
     def _unfitted_tree(self) -> DecisionTree:
         kind = DecisionTreeClassifier if isinstance(self, Classifier) else DecisionTreeRegressor

@@ -5,15 +5,17 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from ensembles.engine.arrays import frozen
+from ensembles.arrays import Array, frozen
 from ensembles.engine.sampling import COUNT
 from ensembles.engine.trees import Trees, join
 from ensembles.estimators import forest, tree
-from ensembles.estimators.bag import Bag
 from ensembles.estimators.base import Model
+from ensembles.estimators.draws import Draws
+from ensembles.estimators.fitted import Fit
 from ensembles.inputs import parameters
 from ensembles.inputs.schema import Schema
-from ensembles.kernels.layout import DEFAULT_RIGHT, SPLIT, SUMMARY, Array, Packed
+from ensembles.kernels.support.layout import DEFAULT_RIGHT, SPLIT, SUMMARY, Packed
+from ensembles.kernels.support.leaves import width, write_leaves
 
 IMPORTABLE = {
     kind.__name__: kind
@@ -48,23 +50,22 @@ def _pack(source: Any, n_classes: int) -> Packed:
     number[right[inner]] = number[left[inner]] + 1
 
     splits, summaries = np.zeros(len(number), SPLIT), np.empty(len(number), SUMMARY)
-    splits["threshold"][number] = np.where(left < 0, np.inf, for_unrounded_values(source.threshold))
-    splits["left"][number] = np.where(left < 0, number, number[left])
+    splits["threshold"][number[inner]] = for_unrounded_values(source.threshold[inner])
+    splits["left"][number[inner]] = number[left[inner]]
     flags = np.where(source.missing_go_to_left[inner], 0, DEFAULT_RIGHT)
     splits["feature"][number[inner]] = source.feature[inner] | flags
-    summaries["weight"][number] = source.weighted_n_node_samples
-    mass = source.weighted_n_node_samples * source.impurity
+    weights = source.weighted_n_node_samples
+    mass = weights * source.impurity
+    summaries["weight"][number[inner]] = weights[inner]
     summaries["value"][number[inner]] = mass[inner] - mass[left[inner]] - mass[right[inner]]
 
-    values, pool = source.value[leaves, 0], np.empty(0)
-    if n_classes > 2:
-        mixed = np.count_nonzero(values, axis=1) > 1
-        pool = values[mixed].ravel()
-        stored = np.where(mixed, -1.0 - n_classes * (mixed.cumsum() - 1), values.argmax(axis=1))
-    else:
-        stored = values[:, -1] * (n_classes != 1)
-    summaries["value"][number[leaves]] = stored
-    return Packed(splits, summaries, pool, np.array([0, len(number)]), np.array([0, len(pool)]))
+    predictions = source.value[leaves, 0, -width(n_classes) :] * (n_classes != 1)
+    pool = np.empty(predictions.size)
+    packed = Packed(splits, summaries, pool, np.array([0, len(number)]), np.zeros(2, np.int64))
+    packed.first_pooled[1] = write_leaves(
+        packed, frozen(number[leaves]), frozen(weights[leaves]), frozen(predictions)
+    )
+    return packed
 
 
 def _inbag_counts(fitted: Any, n_rows: int) -> Array:
@@ -112,14 +113,11 @@ def from_sklearn(fitted: Any, *, n_rows: int = 0) -> Model:
     n_classes = 0 if classes is None else len(classes)
     members = getattr(fitted, "estimators_", [fitted])
     packed = join([_pack(member.tree_, n_classes) for member in members])
-    state: dict[str, Any] = {"members_": Trees(packed, n_classes, has_categories=False)}
+    draws = None
     if isinstance(model, forest.Forest):
         means = fitted.criterion != "absolute_error" and fitted.monotonic_cst is None
-        state["bag_"] = Bag(
-            _inbag_counts(fitted, parameters.integer("n_rows", n_rows, 0)),
-            None,
-            leaves_are_means=means,
-        )
-    columns = tuple(getattr(fitted, "feature_names_in_", ())) or None
-    model._replace_fit(Schema(fitted.n_features_in_, columns), classes, state)
+        counts = _inbag_counts(fitted, parameters.integer("n_rows", n_rows, 0))
+        draws = Draws(counts, None, leaves_are_means=means)
+    schema = Schema(fitted.n_features_in_, tuple(getattr(fitted, "feature_names_in_", ())) or None)
+    model._replace_fit(Fit(schema, classes, Trees(packed, n_classes, has_categories=False), draws))
     return model

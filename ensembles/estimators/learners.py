@@ -13,10 +13,10 @@ from sklearn.dummy import DummyClassifier
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
+from ensembles.arrays import Array
 from ensembles.engine.sampling import Samples
-from ensembles.estimators.base import TrainingSet
+from ensembles.estimators.training import TrainingSet
 from ensembles.inputs.schema import Schema
-from ensembles.kernels.layout import Array
 
 _CELLS_WORTH_THREADS = 20_000
 
@@ -51,6 +51,9 @@ class Learners:
 
     def __len__(self) -> int:
         return len(self.learners)
+
+    def __getitem__(self, span: slice) -> "Learners":
+        return Learners(self.learners[span], self.features[span], self.schema, self.classes)
 
     def each(self, X: Any, vote: bool, n_jobs: int | None) -> Array:
         """Every learner's predictions: learners × rows × columns."""

@@ -6,20 +6,23 @@ takes no missing values, categories or weights.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
+from ensembles.arrays import Array
 from ensembles.engine.sampling import COUNT
 from ensembles.engine.threads import count_threads, run
 from ensembles.engine.trees import Trees, join
-from ensembles.estimators.base import Regressor, TrainingSet
+from ensembles.estimators.base import Regressor
+from ensembles.estimators.docs import public
 from ensembles.estimators.ensemble import Ensemble
+from ensembles.estimators.fitted import Fit
 from ensembles.estimators.importing import for_unrounded_values
+from ensembles.estimators.training import TrainingSet
 from ensembles.estimators.tree import DecisionTreeRegressor
 from ensembles.inputs import parameters
-from ensembles.kernels.layout import SPLIT, SUMMARY, Array, Packed
-from ensembles.kernels.reference import grow_reference
+from ensembles.kernels.growing.sklearn_ties import grow_reference
+from ensembles.kernels.support.layout import SPLIT, SUMMARY, Packed
 
 _SEEDS = 2**31 - 1
 
@@ -52,6 +55,7 @@ def _grow(data: TrainingSet, rows: Array, weights: Array, seed: int, m: int, lea
     return out
 
 
+@public
 @dataclass(eq=False, repr=False, kw_only=True)
 class ReferenceForestRegressor(Regressor, Ensemble):
     """The forest that scikit-learn's ``RandomForestRegressor`` grows from the same seed.
@@ -74,7 +78,7 @@ class ReferenceForestRegressor(Regressor, Ensemble):
     random_state: int = 0
     samples: Sequence[Array] | None = None
 
-    def _fit(self, data: TrainingSet) -> dict[str, Any]:
+    def _learn(self, data: TrainingSet) -> Fit:
         if not np.isfinite(data.X).all() or data.schema.encodings or (data.weights != 1).any():
             raise ValueError("The reference grower takes only finite numbers, without weights.")
         if not self.bootstrap or self.max_samples is not None:
@@ -87,9 +91,8 @@ class ReferenceForestRegressor(Regressor, Ensemble):
         n_threads = count_threads(self._n_jobs, 100 * len(plans) * data.X.size)
         blocks = run(lambda plan: _grow(data, *plan, m, leaf), plans, n_threads)
         counts = [np.bincount(rows, weights[rows], len(data.X)) for rows, weights, _ in plans]
-        return self._with_bag(
-            {"members_": Trees(join(blocks), 0, False)}, np.array(counts, COUNT), data
-        )
+        fit = Fit(data.schema, None, Trees(join(blocks), 0, False))
+        return self._with_draws(fit, np.array(counts, COUNT), data)
 
     def _plans(self, n_rows: int) -> Iterator[tuple[Array, Array, int]]:
         """Each tree's rows, the weight of every training row, and its seed."""

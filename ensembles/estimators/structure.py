@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ensembles.arrays import Array
 from ensembles.engine.trees import Trees
 from ensembles.inputs.schema import Schema
-from ensembles.kernels.layout import CATEGORICAL, DEFAULT_RIGHT, FEATURE_BITS, MASK_LEVELS, Array
+from ensembles.kernels.support.layout import CATEGORICAL, DEFAULT_RIGHT, FEATURE_BITS, MASK_LEVELS
+from ensembles.kernels.support.leaves import leaf_mask
 
 LEAF = -1
 
@@ -70,25 +72,10 @@ def _listed_codes(stored: int, pool: Array) -> set[int]:
 def unpack(tree: Trees, schema: Schema) -> Structure:
     """The structure of the only tree in ``tree``."""
     splits, summaries, pool, _, _ = tree.packed
-    nodes = np.arange(len(splits))
-    left, weight = splits["left"].astype(np.intp), summaries["weight"]
-    is_leaf, categorical = left == nodes, (splits["feature"] & CATEGORICAL) > 0
+    left, (weight, means, depth) = splits["left"].astype(np.intp), tree.nodes()
+    is_leaf, categorical = leaf_mask(tree.packed), (splits["feature"] & CATEGORICAL) > 0
     feature = (splits["feature"] & FEATURE_BITS).astype(np.intp)
     default_left = splits["feature"] < DEFAULT_RIGHT
-
-    leaf_values = tree.read(nodes[None, is_leaf])[0]
-    value = np.empty((len(nodes), leaf_values.shape[1]))
-    value[is_leaf] = leaf_values
-    depth, layers = np.zeros(len(nodes), np.intp), [nodes[:1][~is_leaf[:1]]]
-    while len(layers[-1]):
-        children = np.concatenate([left[layers[-1]], left[layers[-1]] + 1])
-        depth[children] = len(layers)
-        layers.append(children[~is_leaf[children]])
-    for parents in reversed(layers):
-        sides = left[parents], left[parents] + 1
-        value[parents] = (
-            sum(weight[side, None] * value[side] for side in sides) / weight[parents, None]
-        )
 
     left_levels = {}
     for node in np.flatnonzero(categorical).tolist():
@@ -105,7 +92,7 @@ def unpack(tree: Trees, schema: Schema) -> Structure:
         left_levels=left_levels,
         missing_go_to_left=default_left & ~is_leaf,
         weighted_n_node_samples=weight.copy(),
-        value=value,
+        value=tree.widen(means).copy(),
         decrease=np.where(is_leaf, 0.0, summaries["value"]) * tree.impurity_unit / weight[0],
-        depth=depth,
+        depth=depth.copy(),
     )

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from ensembles.arrays import Array
 from ensembles.engine import sampling
-from ensembles.estimators.base import Classifier, Model, Regressor, TrainingSet, grow_as
+from ensembles.estimators.base import Classifier, Model, Regressor
 from ensembles.estimators.docs import document
+from ensembles.estimators.fitted import Fit
+from ensembles.estimators.growth import grow_as
 from ensembles.estimators.structure import LEAF, Structure, unpack
+from ensembles.estimators.training import TrainingSet
 from ensembles.inputs import parameters
-from ensembles.kernels.layout import Array
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -29,7 +32,8 @@ class DecisionTree(Model):
     @property
     def tree_(self) -> Structure:
         """The fitted nodes as plain arrays."""
-        return unpack(self._trees, self.schema_)
+        fit = self._fit
+        return unpack(self._trees(fit), fit.schema)
 
     def get_depth(self) -> int:
         """The number of splits on the longest path."""
@@ -47,11 +51,11 @@ class DecisionTree(Model):
     def _random_cuts(self) -> bool:
         return parameters.option("splitter", self.splitter, ("best", "random")) == "random"
 
-    def _fit(self, data: TrainingSet) -> dict[str, Any]:
+    def _learn(self, data: TrainingSet) -> Fit:
         present, n_features = data.weights > 0, data.schema.n_features
         seed = parameters.seed(self.random_state)
         samples = sampling.draw(seed, 1, present, present.sum(), False, n_features, n_features, 1)
-        return {"members_": grow_as(self, self._random_cuts, data, samples, 1)}
+        return Fit(data.schema, data.classes, grow_as(self, self._random_cuts, data, samples, 1))
 
 
 @document

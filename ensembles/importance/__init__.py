@@ -12,13 +12,13 @@ from ensembles.importance.corrected import (
     corrected_impurity_importance,
     partial_permutation_importance,
 )
+from ensembles.importance.correlated import correlated_groups
 from ensembles.importance.drop_column import drop_column_importance
-from ensembles.importance.groups import correlated_groups
 from ensembles.importance.impurity import impurity_importance
+from ensembles.importance.machinery.shuffles import sklearn_shuffles
 from ensembles.importance.out_of_bag import oob_permutation_importance, oob_shuffles
 from ensembles.importance.permutation import permutation_importance
 from ensembles.importance.result import Importance
-from ensembles.importance.shuffles import sklearn_shuffles
 from ensembles.importance.significance import importance_test
 
 __all__ = [

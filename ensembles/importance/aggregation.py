@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ensembles.arrays import Array
 from ensembles.estimators.base import as_shares
 from ensembles.inputs import parameters
-from ensembles.kernels.layout import Array
 
 IMPURITY_SCALINGS = ("raw", "normalised", "normalised_by_tree")
 LOSS_SCALINGS = ("raw", "sd", "standard_error", "ratio")

@@ -3,28 +3,25 @@
 A shadow has the values of its feature, and so the same number of chances to fit noise.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ensembles.engine.arrays import frozen
-from ensembles.engine.trees import Trees
-from ensembles.importance import refitting, tables
+from ensembles.arrays import Array, frozen
+from ensembles.estimators.training import Encoded
 from ensembles.importance.aggregation import average_decreases
-from ensembles.importance.groups import read_groups
-from ensembles.importance.impurity import criterion_of
-from ensembles.importance.progress import progress
+from ensembles.importance.machinery.groups import read_groups
+from ensembles.importance.machinery.shuffles import shuffled_rows
+from ensembles.importance.machinery.uncertainty import replicate_error
 from ensembles.importance.result import Importance
-from ensembles.importance.shuffles import shuffled_rows
-from ensembles.importance.uncertainty import replicate_error
-from ensembles.inputs import parameters
+from ensembles.inputs import parameters, targets
 from ensembles.inputs.schema import Schema
-from ensembles.kernels.layout import Array
+from ensembles.progress import progress
+from ensembles.views import Predictor, Recipe, tables
 
 
 def corrected_impurity_importance(
-    forest: Any,
+    forest: Predictor,
     X: Any,
     y: Any,
     *,
@@ -64,7 +61,7 @@ def corrected_impurity_importance(
 
 
 def partial_permutation_importance(
-    forest: Any,
+    forest: Predictor,
     X: Any,
     y: Any,
     *,
@@ -107,7 +104,7 @@ def partial_permutation_importance(
 
 
 def _against_shadows(
-    forest: Any,
+    forest: Predictor,
     X: Any,
     y: Any,
     share: float,
@@ -118,28 +115,24 @@ def _against_shadows(
 ) -> tuple[Array, dict[str, Any]]:
     """Each group's decrease less its shadow's (repeats × groups), and the names that go with it."""
     seed, n_repeats = parameters.seed(random_state), parameters.integer("n_repeats", n_repeats, 1)
-    X, names = tables.read_table(X, forest)
-    model, scored = refitting.own_copy(forest, seed), read_groups(groups, names, X)
-    data, d = model._read(X, y, sample_weight), len(names)
-    refitting.fix_candidates(model, d)
-    encodings = {j + shift: e for j, e in data.schema.encodings.items() for shift in (0, d)}
+    recipe = Recipe.of_members(forest, seed)
+    X, names = tables.read_table(X, recipe.feature_names)
+    scored, table, d = read_groups(groups, names, X), Encoded.read(X), len(names)
+    recipe = recipe.with_candidates_for(d)
+    encodings = {j + shift: e for j, e in table.schema.encodings.items() for shift in (0, d)}
+    present = targets.read_weights(sample_weight, X.shape[0]) > 0
     gaps = np.empty((n_repeats, d))
     with progress(n_repeats, "Refitting") as bar:
-        for repeat, order in enumerate(shuffled_rows(seed, n_repeats, data.weights > 0)):
+        for repeat, order in enumerate(shuffled_rows(seed, n_repeats, present)):
             moved = order[: max(2, round(share * len(order)))]
-            doubled = np.hstack([data.X, data.X])
-            doubled[np.sort(moved), d:] = data.X[moved]
-            model.random_state = (seed + repeat) % 2**63
-            both = replace(
-                data, original=doubled, schema=Schema(2 * d, None, encodings), X=frozen(doubled)
-            )
-            trees = model._fit(both)["members_"]
-            if not isinstance(trees, Trees):
-                raise TypeError("Impurity importance needs an ensemble of trees.")
-            scores = average_decreases(trees.decreases(2 * d)) * trees.impurity_unit
+            doubled = np.hstack([table.values, table.values])
+            doubled[np.sort(moved), d:] = table.values[moved]
+            both = Encoded(doubled, Schema(2 * d, None, encodings), frozen(doubled))
+            model = recipe.fit(both, y, sample_weight, (seed + repeat) % 2**63).of_members()
+            scores = average_decreases(model.trees.decreases(2 * d)) * model.trees.impurity_unit
             gaps[repeat] = scores[:d] - scores[d:]
             bar.update()
-    return scored.total(gaps), {"feature_names": scored.names, "loss": criterion_of(model)}
+    return scored.total(gaps), {"feature_names": scored.names, "loss": model.criterion}
 
 
 def _result(values: Array, measure: str, scaling: str, about: dict[str, Any]) -> Importance:

@@ -4,24 +4,22 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn.base import is_classifier
 
-from ensembles.estimators.ensemble import Ensemble
-from ensembles.importance import models, refitting, tables
-from ensembles.importance.groups import read_groups
-from ensembles.importance.progress import progress
+from ensembles.arrays import Array
+from ensembles.importance.machinery.groups import read_groups
+from ensembles.importance.machinery.scores import Comparison, predictions_for, summarise
+from ensembles.importance.machinery.uncertainty import row_error
 from ensembles.importance.result import Importance
-from ensembles.importance.scores import Comparison, summarise
-from ensembles.importance.uncertainty import row_error
 from ensembles.inputs import parameters, targets
-from ensembles.kernels.layout import Array
 from ensembles.losses import Loss, read_loss
+from ensembles.progress import progress
+from ensembles.views import Predictor, Recipe, View, tables
 
 _FOLDS = 5
 
 
 def drop_column_importance(
-    model: Any,
+    model: Predictor,
     X: Any,
     y: Any,
     X_test: Any = None,
@@ -68,18 +66,18 @@ def drop_column_importance(
     if X_test is not None and cv is not None:
         raise ValueError("Pass either test rows or cv, not both.")
     seed = parameters.seed(random_state)
-    X, names = tables.read_table(X, model)
-    model, scored = refitting.seeded(model, seed), read_groups(groups, names, X)
-    refitting.fix_candidates(model, len(names))
-    classes = targets.read_labels(y, X.shape[0])[0] if is_classifier(model) else None
+    recipe = Recipe.of(model, seed)
+    X, names = tables.read_table(X, recipe.feature_names)
+    recipe, scored = recipe.with_candidates_for(len(names)), read_groups(groups, names, X)
+    classes = targets.read_labels(y, X.shape[0])[0] if recipe.is_classifier else None
     judge = read_loss(loss, classes, y, X.shape[0], sample_weight)
-    fits = _Fits(model, X, judge)
+    fits = _Fits(recipe, X, judge)
     predict: Callable[[list[int]], Array]
     if X_test is not None:
         X_test = tables.align(X_test, X, names)
         judge = read_loss(loss, classes, y_test, X_test.shape[0], test_weight)
         predict, averaging = lambda columns: fits.on_test(columns, X_test), "test rows"
-    elif cv is None and isinstance(model, Ensemble) and _leaves_rows_out(model):
+    elif cv is None and recipe.leaves_rows_out:
         predict, averaging = fits.out_of_bag, "out of bag"
     else:
         cv = _FOLDS if cv is None else cv
@@ -115,41 +113,35 @@ def drop_column_importance(
     )
 
 
-def _leaves_rows_out(model: Ensemble) -> bool:
-    whole = model.max_samples is None or (
-        model.max_samples == 1 and isinstance(model.max_samples, float)
-    )
-    return model.bootstrap or not whole
-
-
 class _Fits:
     """Predictions from copies of a model fitted without some columns."""
 
-    def __init__(self, model: Any, X: Any, training: Loss) -> None:
-        self.model, self.X, self.training = model, X, training
-        self.is_pipeline = any(name.split("__")[-1] == "steps" for name in model.get_params())
+    def __init__(self, recipe: Recipe, X: Any, training: Loss) -> None:
+        self.recipe, self.X, self.training = recipe, X, training
 
     def on_test(self, columns: list[int], X_test: Any) -> Array:
         model = self._fit(self._without(self.X, columns), self.training)
-        return models.predict(model, self._without(X_test, columns), self.training)
+        return predictions_for(self.training, model, self._without(X_test, columns))
 
     def out_of_bag(self, columns: list[int]) -> Array:
         X = self._without(self.X, columns)
-        return self._fit(X, self.training).predict_oob(X).reshape(X.shape[0], -1)
+        model = self._fit(X, self.training).of_members()
+        model.draws.require_left_out()
+        return model.predict_out_of_bag(X)
 
     def across(self, columns: list[int], folds: list[tuple[Array, Array]]) -> Array:
         X, predictions = self._without(self.X, columns), []
         for train, test in folds:
             model = self._fit(tables.take_rows(X, train), self.training.on(train))
-            predictions.append(models.predict(model, tables.take_rows(X, test), self.training))
+            predictions.append(predictions_for(self.training, model, tables.take_rows(X, test)))
         return np.concatenate(predictions)
 
-    def _fit(self, X: Any, rows: Loss) -> Any:
-        return refitting.fitted(self.model, X, rows.labels, rows.weights)
+    def _fit(self, X: Any, rows: Loss) -> View:
+        return self.recipe.fit(X, rows.labels, rows.weights)
 
     def _without(self, X: Any, columns: list[int]) -> Any:
         if not columns:
             return X
-        if self.is_pipeline or len(columns) == X.shape[1]:
+        if self.recipe.may_pick_columns or len(columns) == X.shape[1]:
             return tables.mix(X, columns, self.X, np.zeros(X.shape[0], np.intp))
         return tables.take_columns(X, np.delete(np.arange(X.shape[1]), columns))

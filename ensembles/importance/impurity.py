@@ -3,19 +3,15 @@
 from typing import Any
 
 from ensembles.importance.aggregation import average_decreases, scale_decreases
-from ensembles.importance.groups import read_groups
-from ensembles.importance.models import require_trees
+from ensembles.importance.machinery.groups import read_groups
+from ensembles.importance.machinery.uncertainty import replicate_error
 from ensembles.importance.result import Importance
-from ensembles.importance.uncertainty import replicate_error
+from ensembles.views import Predictor, view
 
 
-def criterion_of(forest: Any) -> str:
-    """The impurity by which a model's trees were grown."""
-    tree = forest._base_learner() if hasattr(forest, "_base_learner") else forest
-    return getattr(tree, "criterion", "squared_error")
-
-
-def impurity_importance(forest: Any, *, scaling: str = "raw", groups: Any = None) -> Importance:
+def impurity_importance(
+    forest: Predictor, *, scaling: str = "raw", groups: Any = None
+) -> Importance:
     """Mean decrease in impurity (MDI): what each feature's splits gained on the training rows.
 
     It is free, but credits splits that fit noise, and so favours features with many values.
@@ -35,10 +31,9 @@ def impurity_importance(forest: Any, *, scaling: str = "raw", groups: Any = None
     Importance
         With one replicate for each tree.
     """
-    forest = require_trees(forest)
-    scored = read_groups(groups, forest.schema_.feature_names)
-    trees = forest.members_
-    decreases = trees.decreases(forest.n_features_in_)
+    model = view(forest).of_members()
+    trees, scored = model.trees, read_groups(groups, model.schema.feature_names)
+    decreases = trees.decreases(model.schema.n_features)
     unit = trees.impurity_unit if scaling == "raw" else 1.0
     by_tree = scored.total(scale_decreases(decreases, scaling))
     return Importance(
@@ -49,7 +44,7 @@ def impurity_importance(forest: Any, *, scaling: str = "raw", groups: Any = None
         importances=by_tree.T * unit,
         replicates="trees",
         measure="mean decrease in impurity",
-        loss=criterion_of(forest),
+        loss=model.criterion,
         averaging="per_tree",
         scaling=scaling,
     )

@@ -5,25 +5,32 @@ from typing import Any
 
 import numpy as np
 
-from ensembles.importance import models, tables
+from ensembles.arrays import Array
+from ensembles.estimators.draws import Draws
 from ensembles.importance.aggregation import LOSS_SCALINGS, loss_increases
-from ensembles.importance.conditional import read_conditional
-from ensembles.importance.groups import Groups, read_groups
-from ensembles.importance.members import Block, OutOfBag, left_out
-from ensembles.importance.progress import progress
+from ensembles.importance.machinery.cells import read_conditional
+from ensembles.importance.machinery.groups import Groups, read_groups
+from ensembles.importance.machinery.member_changes import Block, OutOfBag, left_out
+from ensembles.importance.machinery.model_changes import Advance, shifted
+from ensembles.importance.machinery.scores import Comparison, summarise
+from ensembles.importance.machinery.shuffles import (
+    Batch,
+    batches,
+    draw,
+    require_rearrangement,
+    shuffle_keys,
+)
+from ensembles.importance.machinery.uncertainty import row_error
 from ensembles.importance.result import Importance
-from ensembles.importance.scores import Comparison, summarise
-from ensembles.importance.shuffled import Advance, shifted
-from ensembles.importance.shuffles import Batch, batches, draw, require_rearrangement, shuffle_keys
-from ensembles.importance.uncertainty import row_error
 from ensembles.inputs import parameters
-from ensembles.kernels.layout import Array
-from ensembles.kernels.reroute import tally
+from ensembles.kernels.analysing.reroute import tally
 from ensembles.losses import Loss, read_loss
+from ensembles.progress import progress
+from ensembles.views import Predictor, tables, view
 
 
 def oob_permutation_importance(
-    forest: Any,
+    forest: Predictor,
     X: Any,
     y: Any,
     *,
@@ -70,28 +77,30 @@ def oob_permutation_importance(
         ``averaging="forest"``. The standard error of a raw score treats the rows as a test set;
         it leaves out that they also shaped the trees.
     """
-    forest = models.require_bag(forest)
+    model = view(forest).of_members()
+    draws = model.draws
+    draws.require_left_out()
     parameters.option("averaging", averaging, ("per_tree", "pooled", "forest"))
     parameters.option("scaling", scaling, LOSS_SCALINGS)
     n_repeats = parameters.integer("n_repeats", n_repeats, 1)
-    X, names = tables.read_table(X, forest)
-    encoded, bag = forest._encode(X), forest._bag
-    if len(encoded) != bag.counts.shape[1]:
-        bag.require_training_rows(forest.members_, encoded)
-    judge = read_loss(loss, models.classes_of(forest), y, len(encoded), bag.weights)
-    bag.require_training_rows(forest.members_, encoded, judge.truth)
+    X, names = tables.read_table(X, model.feature_names)
+    encoded = model.encode(X)
+    if len(encoded) != draws.counts.shape[1]:
+        model.require_training_rows(encoded)
+    judge = read_loss(loss, model.classes, y, len(encoded), draws.weights)
+    model.require_training_rows(encoded, judge.truth)
     scored = read_groups(groups, names, X)
     ensemble = OutOfBag(
-        forest,
-        encoded if models.has_trees(forest) else X,
-        shuffle_keys(random_state, len(bag.counts)),
-        None if shuffles is None else _read_shuffles(shuffles, bag, n_repeats),
+        model,
+        model.fit.for_members(X, encoded),
+        shuffle_keys(random_state, len(draws.counts)),
+        None if shuffles is None else _read_shuffles(shuffles, draws, n_repeats),
         parameters.jobs(n_jobs),
     )
     strata = read_conditional(conditional, X, shuffles)
     plan = batches(scored, len(encoded) * ensemble.width, strata)
     score = _score_forest if averaging == "forest" else _score_members
-    with progress(len(scored) * n_repeats * len(bag.counts), "Shuffling") as bar:
+    with progress(len(scored) * n_repeats * len(draws.counts), "Shuffling") as bar:
         outcome = score(ensemble, judge, scored, plan, n_repeats, bar.update)
     if averaging == "per_tree":
         outcome["pooling"] = None
@@ -107,7 +116,7 @@ def oob_permutation_importance(
     )
 
 
-def oob_shuffles(forest: Any, random_state: Any = None) -> list[Array]:
+def oob_shuffles(forest: Predictor, random_state: Any = None) -> list[Array]:
     """The shuffles that `oob_permutation_importance` makes first from the same integer seed.
 
     Returns
@@ -116,20 +125,21 @@ def oob_shuffles(forest: Any, random_state: Any = None) -> list[Array]:
         For each tree, the training rows from which its out-of-bag rows, in ascending order, take
         the shuffled feature's values.
     """
-    bag = models.require_bag(forest)._bag
-    _, rows, firsts = left_out(bag, slice(0, None))
-    donors = draw(shuffle_keys(random_state, len(bag.counts)), 0, rows, firsts)
+    draws = view(forest).of_members().draws
+    draws.require_left_out()
+    _, rows, firsts = left_out(draws, slice(0, None))
+    donors = draw(shuffle_keys(random_state, len(draws.counts)), 0, rows, firsts)
     return np.split(donors.astype(np.intp), firsts[1:-1])
 
 
-def _read_shuffles(shuffles: Any, bag: Any, n_repeats: int) -> list[Array]:
-    if len(shuffles) != len(bag.counts) or n_repeats != 1:
+def _read_shuffles(shuffles: Any, draws: Draws, n_repeats: int) -> list[Array]:
+    if len(shuffles) != len(draws.counts) or n_repeats != 1:
         raise ValueError(
-            f"shuffles must hold one shuffle for each of the {len(bag.counts)} trees, with "
+            f"shuffles must hold one shuffle for each of the {len(draws.counts)} trees, with "
             "n_repeats=1."
         )
     return [
-        require_rearrangement(donors, left_out(bag, slice(b, b + 1))[1], f"shuffles[{b}]")
+        require_rearrangement(donors, left_out(draws, slice(b, b + 1))[1], f"shuffles[{b}]")
         for b, donors in enumerate(shuffles)
     ]
 
@@ -150,7 +160,7 @@ def _score_members(
     advance: Advance,
 ) -> dict[str, Any]:
     """Each member's increase in its own loss."""
-    n_members, n_rows = ensemble.bag.counts.shape
+    n_members, n_rows = ensemble.draws.counts.shape
     weights = np.ones(n_rows) if loss.weights is None else loss.weights
     original, sizes = np.zeros((2, n_members))
     summed, error = np.empty((n_members, len(groups))), np.empty(len(groups))
@@ -223,7 +233,7 @@ def _score_forest(
     advance: Advance,
 ) -> dict[str, Any]:
     """The increase in the loss of the out-of-bag predictions, each member shuffled on its own."""
-    counts = ensemble.bag.counts
+    counts = ensemble.draws.counts
     times_out = len(counts) - np.count_nonzero(counts, axis=0)
     scored = np.flatnonzero(times_out * (1 if loss.weights is None else loss.weights))
     baseline = ensemble.members.average(ensemble.X, ensemble.vote, ensemble.n_jobs, counts)[scored]

@@ -5,22 +5,29 @@ from typing import Any
 
 import numpy as np
 
-from ensembles.engine.arrays import frozen
-from ensembles.importance import models, shuffled, tables
+from ensembles.arrays import frozen
 from ensembles.importance.aggregation import LOSS_SCALINGS
-from ensembles.importance.conditional import read_conditional
-from ensembles.importance.groups import read_groups
-from ensembles.importance.progress import progress
+from ensembles.importance.machinery import model_changes
+from ensembles.importance.machinery.cells import read_conditional
+from ensembles.importance.machinery.groups import read_groups
+from ensembles.importance.machinery.scores import Comparison, summarise
+from ensembles.importance.machinery.shuffles import (
+    batches,
+    draw,
+    require_rearrangement,
+    rounds,
+    shuffle_keys,
+)
+from ensembles.importance.machinery.uncertainty import row_error, without_double_count
 from ensembles.importance.result import Importance
-from ensembles.importance.scores import Comparison, summarise
-from ensembles.importance.shuffles import batches, draw, require_rearrangement, rounds, shuffle_keys
-from ensembles.importance.uncertainty import row_error, without_double_count
 from ensembles.inputs import parameters
 from ensembles.losses import read_loss
+from ensembles.progress import progress
+from ensembles.views import Predictor, tables, view
 
 
 def permutation_importance(
-    model: Any,
+    model: Predictor,
     X: Any,
     y: Any,
     *,
@@ -75,11 +82,11 @@ def permutation_importance(
         With one replicate for each shuffle. The standard error of a raw score covers the choice
         of rows as well as the shuffles, but not the fitting of the model.
     """
-    model, n_jobs = models.adopt(model), parameters.jobs(n_jobs)
+    fitted, n_jobs = view(model), parameters.jobs(n_jobs)
     parameters.option("scaling", scaling, LOSS_SCALINGS)
-    X, names = tables.read_table(X, model)
+    X, names = tables.read_table(X, fitted.feature_names)
     scored = read_groups(groups, names, X)
-    judge = read_loss(loss, models.classes_of(model), y, X.shape[0], sample_weight)
+    judge = read_loss(loss, fitted.classes, y, X.shape[0], sample_weight)
     if judge.weights is not None and not judge.weights.all():
         if shuffles is not None:
             raise ValueError("With shuffles=, leave out the rows of weight 0 yourself.")
@@ -95,9 +102,9 @@ def permutation_importance(
     strata = read_conditional(conditional, X, shuffles)
     keys = shuffle_keys(random_state, 1)
     predictor = (
-        shuffled.Forest(model, model._encode(X), n_jobs)
-        if models.has_trees(model)
-        else shuffled.AnyModel(model, X, judge)
+        model_changes.Forest(fitted.of_members(), X, n_jobs)
+        if fitted.has_trees
+        else model_changes.AnyModel(fitted, X, judge)
     )
     comparison = Comparison(judge, predictor.baseline)
     increases, error = np.empty((n_repeats, len(scored))), np.empty(len(scored))

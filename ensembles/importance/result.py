@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from ensembles.kernels.layout import Array
+from ensembles.arrays import Array
 
 _ROWS_SHOWN = 30
 

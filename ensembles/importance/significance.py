@@ -7,19 +7,22 @@ from typing import Any
 import numpy as np
 from scipy.stats import false_discovery_control
 
-from ensembles.importance import refitting, tables
-from ensembles.importance.groups import read_groups
+from ensembles.arrays import Array
+from ensembles.estimators.training import Encoded
 from ensembles.importance.impurity import impurity_importance
+from ensembles.importance.machinery.groups import read_groups
+from ensembles.importance.machinery.shuffles import shuffled_rows
 from ensembles.importance.out_of_bag import oob_permutation_importance
-from ensembles.importance.progress import progress
 from ensembles.importance.result import Importance
-from ensembles.importance.shuffles import shuffled_rows
-from ensembles.inputs import parameters
-from ensembles.kernels.layout import Array
+from ensembles.inputs import parameters, targets
+from ensembles.inputs.schema import Schema
+from ensembles.losses import read_loss
+from ensembles.progress import progress
+from ensembles.views import Predictor, Recipe, tables
 
 
 def importance_test(
-    forest: Any,
+    forest: Predictor,
     X: Any,
     y: Any,
     *,
@@ -68,10 +71,13 @@ def importance_test(
     n_permutations = parameters.integer("n_permutations", n_permutations, 1)
     adjust = _CORRECTIONS[parameters.option("correction", correction, _CORRECTIONS)]
     seed = parameters.seed(random_state)
-    X, names = tables.read_table(X, forest)
-    model = refitting.own_copy(forest, seed)
-    data = model._read(X, y, sample_weight)
-    data = replace(data, schema=_named(data.schema, names))
+    recipe = Recipe.of_members(forest, seed)
+    X, names = tables.read_table(X, recipe.feature_names)
+    encoded = Encoded.read(X)
+    encoded = replace(encoded, schema=_named(encoded.schema, names))
+    classes = targets.read_labels(y, X.shape[0])[0] if recipe.is_classifier else None
+    labels = read_loss(None, classes, y, X.shape[0], None).labels
+    weights = targets.read_weights(sample_weight, X.shape[0])
     if callable(measure):
         if groups is not None:
             raise ValueError("With a measure of your own, give the groups to that measure.")
@@ -79,17 +85,12 @@ def importance_test(
         if groups is not None:
             scored = read_groups(groups, names, X)
             groups = dict(zip(scored.names, scored.columns, strict=True))
-        measure = _measure(measure, groups, seed, model._n_jobs)
+        measure = _measure(measure, groups, seed)
 
     def score(rows: Array) -> Importance:
-        shuffled = replace(data, response=data.response[rows], weights=data.weights[rows])
-        model._replace_fit(data.schema, data.classes, model._fit(shuffled))
-        labels = shuffled.response
-        return measure(
-            model, X, labels if data.classes is None else data.classes[labels.astype(int)]
-        )
+        return measure(recipe.fit(encoded, labels[rows], weights[rows]).model, X, labels[rows])
 
-    rows, present = np.arange(len(data.X)), data.weights > 0
+    rows, present = np.arange(len(labels)), weights > 0
     with progress(n_permutations, "Refitting") as bar:
         observed = score(rows)
         scores = [observed.importances_mean]
@@ -106,16 +107,16 @@ def importance_test(
     )
 
 
-def _named(schema: Any, names: list[str]) -> Any:
+def _named(schema: Schema, names: list[str]) -> Schema:
     """The schema with the names that the forest was fitted with, if the table has none."""
     return schema if schema.feature_names == names else replace(schema, names=tuple(names))
 
 
-def _measure(name: str, groups: Any, seed: int, n_jobs: int | None) -> Callable[..., Importance]:
+def _measure(name: str, groups: Any, seed: int) -> Callable[..., Importance]:
     if parameters.option("measure", name, ("impurity", "oob_permutation")) == "impurity":
         return lambda forest, X, y: impurity_importance(forest, groups=groups)
     return lambda forest, X, y: oob_permutation_importance(
-        forest, X, y, groups=groups, random_state=seed, n_jobs=n_jobs
+        forest, X, y, groups=groups, random_state=seed, n_jobs=getattr(forest, "n_jobs", 1)
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from ensembles.kernels.layout import Array
+from ensembles.arrays import Array
 
 LARGEST_EXACT = 2**53  # beyond it, floats skip integers
 Kind = Literal["numbers", "categories", "times", "durations"]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ensembles.kernels.layout import Array
+from ensembles.arrays import Array
 
 # Up to this many numbers do no harm as levels.
 _FEW_NUMBERS = 20

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ensembles.engine.arrays import frozen
+from ensembles.arrays import Array, frozen
 from ensembles.inputs.columns import LARGEST_EXACT, Column, Kind
 from ensembles.inputs.numerals import gap_markers, read_numbers
 from ensembles.inputs.source import Source
-from ensembles.kernels.layout import Array
 
 _SECOND = np.timedelta64(1, "s")
 

@@ -8,8 +8,8 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from scipy import sparse
 
+from ensembles.arrays import Array
 from ensembles.inputs.columns import LARGEST_EXACT, Column, from_array, from_series
-from ensembles.kernels.layout import Array
 
 
 class Source:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import DataConversionWarning
 
+from ensembles.arrays import Array
 from ensembles.inputs.columns import from_array
-from ensembles.kernels.layout import Array
 
 
 def _vector(y: Any, n_rows: int) -> Array:

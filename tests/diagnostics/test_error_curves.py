@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 from sklearn import ensemble as theirs
 from sklearn.base import clone
+from sklearn.dummy import DummyRegressor
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import Ridge
 from sklearn.metrics import brier_score_loss, mean_squared_error, zero_one_loss
 
 from ensembles import (
     BaggingRegressor,
-    DecisionTreeRegressor,
     ExtraTreesRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
@@ -20,7 +20,7 @@ from ensembles import (
     oob_error_curve,
 )
 from ensembles.datasets import Friedman1, Twonorm, Waveform
-from ensembles.diagnostics import scoring
+from ensembles.diagnostics.machinery import scoring
 
 CASES = [
     (RandomForestRegressor(), Friedman1(), mean_squared_error),
@@ -110,4 +110,4 @@ def test_bad_input_is_named():
     with pytest.raises(NotFittedError):
         error_curve(RandomForestRegressor(), X, y)
     with pytest.raises(TypeError, match="forest or a bagged model"):
-        error_curve(DecisionTreeRegressor().fit(X, y), X, y)
+        error_curve(DummyRegressor().fit(X, y), X, y)

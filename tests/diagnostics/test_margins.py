@@ -16,7 +16,7 @@ from ensembles import (
     oob_margins,
 )
 from ensembles.datasets import Threenorm, Twonorm, Waveform
-from ensembles.diagnostics import scoring
+from ensembles.diagnostics.machinery import scoring
 
 
 def raw_margins(model, X, y, counted):

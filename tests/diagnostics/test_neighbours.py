@@ -16,7 +16,7 @@ from sklearn.linear_model import Ridge
 
 import ensembles as en
 from ensembles.datasets import Friedman1, Waveform
-from ensembles.diagnostics import leaves
+from ensembles.diagnostics.machinery import leaves
 
 X, y = Friedman1().sample(90, 0)
 NEW, _ = Friedman1().sample(25, 1)
@@ -255,7 +255,7 @@ def test_bad_input(forest):
     classifier = en.RandomForestClassifier(2).fit(WAVES, LABELS)
     unsampled = en.ExtraTreesRegressor(2).fit(X, y)
     for error, words, call in [
-        (TypeError, "from_sklearn", lambda: en.proximities(theirs, X)),
+        (TypeError, "neither its trees", lambda: en.proximities(Ridge().fit(X, y), X)),
         (ValueError, "not means", lambda: en.forest_weights(en.from_sklearn(theirs), X)),
         (NotFittedError, "fit", lambda: en.impute(en.RandomForestRegressor(), X)),
         (TypeError, "not trees", lambda: en.impute(en.BaggingRegressor(Ridge(), 2).fit(X, y), X)),

@@ -13,8 +13,8 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import LinearSVC
 
 import ensembles as en
-from ensembles.importance import shuffles as shuffling
 from ensembles.importance import sklearn_shuffles
+from ensembles.importance.machinery import shuffles as shuffling
 
 
 def problem(n_classes, n=150, seed=0):

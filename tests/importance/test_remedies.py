@@ -9,7 +9,7 @@ from sklearn.linear_model import LinearRegression
 
 import ensembles as en
 from ensembles.datasets import LinearNormal
-from ensembles.importance.association import Association
+from ensembles.importance.machinery.association import Association
 
 PAIR = LinearNormal([1, 0, 1], [[1, 0.9, 0], [0.9, 1, 0], [0, 0, 1]], noise=0.5)
 

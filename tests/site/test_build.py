@@ -89,12 +89,12 @@ def test_editing_a_kernels_callee_shows_in_the_next_render(tmp_path):
     small_book(tmp_path, {"chapters/kernel.qmd": page})
     kernels = tmp_path / "ensembles/kernels"
     (kernels / "caller.py").write_text(
-        "from .callee import value\nfrom .compiler import kernel\n"
+        "from .callee import value\nfrom .support.compiler import kernel\n"
         "@kernel\ndef answer():\n    return value()\n"
     )
     for value in (41, 42):
         (kernels / "callee.py").write_text(
-            f"from .compiler import inline\n@inline\ndef value():\n    return {value}\n"
+            f"from .support.compiler import inline\n@inline\ndef value():\n    return {value}\n"
         )
         run = make_book(tmp_path)
         assert run.returncode == 0, run.stdout

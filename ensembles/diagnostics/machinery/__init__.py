@@ -1,0 +1,1 @@
+"""What the diagnostics share. Nothing here is public."""

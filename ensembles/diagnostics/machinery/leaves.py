@@ -1,0 +1,117 @@
+"""Which rows share leaves, as products of sparse matrices taken a block of rows at a time."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+from scipy import sparse
+
+from ensembles.arrays import Array, frozen
+from ensembles.engine import threads
+from ensembles.kernels.analysing.overlap import Compressed, leaf_terms
+from ensembles.views import MemberView
+
+Outcome = TypeVar("Outcome")
+
+_ENTRIES_AT_ONCE = 1 << 20
+_MOST_ENTRIES = 1 << 28
+
+
+def membership(
+    forest: MemberView, encoded: Array, entries: Array | None = None
+) -> sparse.csr_array:
+    """Rows × the nodes of all trees, with an entry at each leaf that a row reaches.
+
+    The entries are ones, or those of ``entries`` (trees × rows), whose zeros are not stored.
+    """
+    trees = forest.trees
+    first_node = trees.packed.first_node
+    n_rows, n_trees = len(encoded), len(trees)
+    index = sparse.get_index_dtype(maxval=max(first_node[-1], n_rows * n_trees))
+    nodes = trees.leaves(encoded, forest.n_jobs).T.astype(index, order="C")
+    nodes += first_node[:-1].astype(index)
+    values = np.ones(nodes.shape) if entries is None else entries.T.astype(float, order="C")
+    starts = np.arange(n_rows + 1, dtype=index) * n_trees
+    matrix = sparse.csr_array((values.ravel(), nodes.ravel(), starts), (n_rows, first_node[-1]))
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def map_blocks(
+    function: Callable[[sparse.csr_array, slice], Outcome],
+    queries: sparse.csr_array,
+    residents: sparse.csr_array,
+    n_jobs: int | None,
+) -> Iterator[Outcome]:
+    """Yield ``function(block, rows)`` for successive blocks of ``queries @ residents.T``."""
+    by_leaf = residents.T.tocsr()
+    steps = np.append(0, np.cumsum(np.diff(by_leaf.indptr)[queries.indices]))[queries.indptr]
+    most = np.cumsum(np.minimum(np.diff(steps), residents.shape[0]))
+    cuts = np.flatnonzero(np.diff(most // _ENTRIES_AT_ONCE)) + 1
+    blocks = [slice(*ends) for ends in pairwise([0, *cuts, len(most)])]
+    n_threads = threads.count_threads(n_jobs, steps[-1])
+    for first in range(0, len(blocks), 2 * n_threads):
+        tasks = blocks[first : first + 2 * n_threads]
+        yield from threads.run(lambda r: function(queries[r] @ by_leaf, r), tasks, n_threads)
+
+
+def squared_lengths(
+    queries: sparse.csr_array, residents: sparse.csr_array, n_jobs: int | None
+) -> Array:
+    """The sum of squares of each row of ``queries @ residents.T``.
+
+    Forming the product takes a step for each row in each of a query's leaves. Where leaves are
+    large, a step for each pair of its leaves is cheaper, and keeps the time linear in the rows.
+    """
+    by_rows = np.bincount(residents.indices, minlength=queries.shape[1])[queries.indices].sum()
+    by_pairs = sum(np.sum(np.diff(each.indptr) ** 2.0) for each in (queries, residents))
+    if by_pairs < by_rows:
+        return _by_pairs(queries, residents, by_pairs, n_jobs)
+
+    def squares(block: sparse.csr_array, _: slice) -> Array:
+        return np.bincount(row_of_entry(block), block.data**2, block.shape[0])
+
+    return np.concatenate(list(map_blocks(squares, queries, residents, n_jobs)))
+
+
+def _by_pairs(
+    queries: sparse.csr_array, residents: sparse.csr_array, work: float, n_jobs: int | None
+) -> Array:
+    asked, n_nodes = queries.tocsc(), queries.shape[1]
+    matrices = [
+        Compressed(frozen(each.indptr, np.int64), frozen(each.indices), frozen(each.data))
+        for each in (queries, asked, residents, residents.tocsc())
+    ]
+    terms = np.empty(asked.nnz)
+    threads.run_spans(
+        lambda span: leaf_terms(*matrices, span.start, span.stop, np.zeros(n_nodes), terms),
+        n_nodes,
+        3 * work,
+        n_jobs,
+    )
+    return np.bincount(asked.indices, terms, queries.shape[0])
+
+
+def stack(blocks: Iterator[sparse.csr_array], advice: str) -> sparse.csr_array:
+    """Join blocks of rows, stopping before a matrix that is sparse in name only fills memory."""
+    kept, n_entries = [], 0
+    for block in blocks:
+        n_entries += block.nnz
+        if n_entries > _MOST_ENTRIES:
+            raise MemoryError(
+                f"The leaves are so large that the result has over {_MOST_ENTRIES:,} entries. "
+                + advice
+            )
+        kept.append(block)
+    return sparse.vstack(kept, format="csr")
+
+
+def row_of_entry(matrix: sparse.csr_array) -> Array:
+    """The row in which each stored entry stands."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def in_order(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Put each row's entries in column order. Two counting sorts beat sorting row by row."""
+    return matrix.tocsc().tocsr()

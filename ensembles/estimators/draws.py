@@ -1,0 +1,73 @@
+"""An ensemble's record of its training rows, which every out-of-bag measure relies on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ensembles.arrays import Array, frozen
+from ensembles.engine.trees import Trees
+from ensembles.kernels.growing.ranks import checksum
+
+_TREES_REPLAYED = 12
+_ADVICE = "Out-of-bag measures need the rows that the model was fitted on, in the same order."
+
+
+def fingerprint(values: Array) -> int:
+    """A digest of an array of floats."""
+    return int(checksum(frozen(values, float).reshape(-1)))
+
+
+@dataclass(frozen=True)
+class Draws:
+    """Which rows each member drew, and how to recognise those rows without keeping them."""
+
+    counts: Array  # members × rows
+    weights: Array | None  # sample and class weights; None if all are 1
+    # A model fitted elsewhere has no fingerprints; its rows are recognised by its leaves.
+    X_fingerprint: int | None = None
+    y_fingerprint: int | None = None
+    leaves_are_means: bool = True
+
+    def require_left_out(self) -> None:
+        """Raise unless some member left out some row."""
+        counts = self.counts if self.weights is None else self.counts[:, self.weights > 0]
+        if counts.all():
+            raise ValueError(
+                "There are no out-of-bag rows: every member was fitted on every row. Use "
+                "bootstrap=True, or a max_samples below the number of rows."
+            )
+
+    def require_training_rows(self, members: Any, X: Array, response: Array | None = None) -> None:
+        """Raise unless the encoded ``X`` and ``response`` are those of the fit."""
+        if len(X) != self.counts.shape[1]:
+            hint = " If they are, pass n_rows to from_sklearn." * (self.X_fingerprint is None)
+            raise ValueError(f"X has {len(X)} rows, not {self.counts.shape[1]}. {_ADVICE}{hint}")
+        if self.X_fingerprint is None:
+            same_X, same_y = self._replay(members[:_TREES_REPLAYED], X, response)
+        else:
+            same_X = fingerprint(X) == self.X_fingerprint
+            same_y = response is None or fingerprint(response) == self.y_fingerprint
+        if not (same_X and same_y):
+            raise ValueError(f"{'y' if same_X else 'X'} differs from the training set. {_ADVICE}")
+
+    def _replay(self, trees: Trees, X: Array, response: Array | None) -> tuple[bool, bool]:
+        """Whether the rows refill the trees' leaves with the recorded weights, and values."""
+        leaves = trees.leaves(X)
+        drawn = self.counts[: len(trees)] * (1.0 if self.weights is None else self.weights)
+        nodes = (leaves + trees.packed.first_node[:-1, None]).ravel()
+        recorded = trees.packed.summaries["weight"]
+        if not np.allclose(drawn.sum(axis=1), recorded[trees.packed.first_node[:-1]], atol=0):
+            raise ValueError(
+                "The imported trees were fitted with row or class weights that scikit-learn does "
+                "not keep, so their training rows cannot be recognised. Refit with ensembles."
+            )
+        same_X = np.allclose(np.bincount(nodes, drawn.ravel())[nodes], recorded[nodes], atol=0)
+        if response is None or not (same_X and self.leaves_are_means):
+            return same_X, True
+        values = trees.read(leaves)
+        means = values @ np.arange(trees.n_classes) if trees.n_classes else values[..., 0]
+        residuals = np.bincount(nodes, (drawn * (response - means)).ravel())[nodes]
+        return True, bool(
+            (np.abs(residuals) <= 1e-9 * np.abs(response).max() * recorded[nodes]).all()
+        )

@@ -1,0 +1,40 @@
+"""What a fit is given, once it has been checked."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ensembles.arrays import Array
+from ensembles.inputs.schema import Schema
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A table that has been read. ``fit`` takes one as ``X``, so that refits need not read it."""
+
+    original: Any  # as the user gave it
+    schema: Schema
+    values: Array
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.values.shape
+
+    @classmethod
+    def read(cls, X: Any) -> "Encoded":
+        return X if isinstance(X, cls) else cls(X, *Schema.learn(X))
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """A checked training set."""
+
+    original: Any
+    schema: Schema
+    X: Array
+    response: Array  # the position in `classes`, for a classifier
+    weights: Array
+    classes: Array | None
+
+    @property
+    def n_classes(self) -> int:
+        return 0 if self.classes is None else len(self.classes)

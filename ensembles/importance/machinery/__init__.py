@@ -1,0 +1,1 @@
+"""What the importance measures share. Nothing here is public."""

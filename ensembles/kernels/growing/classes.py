@@ -1,0 +1,169 @@
+"""Score every cut of a node by the fall in Gini impurity or entropy, for any number of classes."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ensembles.arrays import Array
+from ensembles.kernels.growing.slots import assign_slots
+from ensembles.kernels.growing.squares import LEAST_SHARE, paired_cuts, respects_leaf_size
+from ensembles.kernels.growing.workspace import ENTROPY, NO_KEY, Classes, Cuts, Node, Points, Slots
+from ensembles.kernels.support.compiler import inline, subroutine
+from ensembles.kernels.support.vectors import LANES, load, maximum, minimum, splat, store, where
+
+
+@inline
+def _xlogx(weight: float, table: Array) -> float:
+    if 0 <= weight < len(table) and weight == int(weight):
+        return table[np.uint64(weight)]
+    return weight * math.log2(weight) if weight > 0 else 0.0
+
+
+@inline
+def count_classes(labels: Array, weight: Array, size: int, classes: Classes) -> int:
+    """Renumber the node's classes and total their weights. Returns how many there are."""
+    n_present = 0
+    for j in range(size):
+        label = np.uint32(labels[j])
+        if classes.number[label] < 0:
+            classes.number[label] = n_present
+            classes.original[n_present] = label
+            classes.total[n_present] = 0.0
+            n_present += 1
+        classes.of_point[j] = classes.number[label]
+        classes.total[classes.of_point[j]] += weight[j]
+    for number in range(n_present):
+        classes.number[classes.original[number]] = -1
+    return n_present
+
+
+@inline
+def _concentration(n_present: int, criterion: int, classes: Classes) -> float:
+    """The sum over classes of w log w for entropy, and of w² for Gini impurity."""
+    concentration = 0.0
+    for number in range(n_present):
+        weight = classes.total[number]
+        concentration += _xlogx(weight, classes.xlogx) if criterion == ENTROPY else weight * weight
+    return concentration
+
+
+@inline
+def class_impurity(n_present: int, weight: float, criterion: int, classes: Classes) -> float:
+    """The node's impurity times its weight."""
+    concentration = _concentration(n_present, criterion, classes)
+    if criterion == ENTROPY:
+        return _xlogx(weight, classes.xlogx) - concentration
+    return weight - concentration / weight
+
+
+@inline
+def _gini_gain(left_weight: Any, on_left: Any, on_right: Any, node: Node) -> Any:
+    """The gains of a vector of cuts, from each side's sum of squared class weights."""
+    right_weight = maximum(node.weight - left_weight, LEAST_SHARE * node.weight)
+    purity = on_left / left_weight + minimum(on_right / right_weight, right_weight)
+    return purity - (node.weight - node.impurity)
+
+
+@inline
+def _if_allowed(gains: Any, weight: Any, tally: Any, node: Node) -> Any:
+    return where(respects_leaf_size(weight, tally, node), maximum(gains, 0.0), -1.0)
+
+
+@inline
+def pair_class_cuts(
+    points: Points, low: int, high: int, node: Node, cuts: Cuts, classes: Classes
+) -> int:
+    """``score_class_cuts`` for Gini impurity, by comparing every point with every cut."""
+    keys, size, lefts = points.keys, node.size, classes.left
+    n_cuts = min(size, high - low)
+    for i in range(0, n_cuts, LANES):
+        at = paired_cuts(keys, size, low, high, i)
+        weight = tally = on_left = on_right = splat(0.0)
+        for number in range(node.n_classes):
+            store(lefts, LANES * number, weight)
+        for j in range(size):
+            left, own = at >= keys[j], LANES * np.int64(classes.of_point[j])
+            store(lefts, own, load(lefts, own) + where(left, splat(points.weight[j]), 0.0))
+            tally += where(left, splat(1.0), 0.0)
+        for number in range(node.n_classes):
+            of_class = load(lefts, LANES * number)
+            rest = classes.total[number] - of_class
+            weight += of_class
+            on_left += of_class * of_class
+            on_right += rest * rest
+        store(cuts.keys, i, at)
+        gains = _gini_gain(weight, on_left, on_right, node)
+        store(cuts.gain, i, _if_allowed(gains, weight, tally, node))
+    return n_cuts
+
+
+@inline
+def _sort_by_slot(size: int, n_slots: int, of_point: Array, classes: Classes) -> None:
+    slot_end = classes.slot_end
+    for i in range(0, n_slots, LANES):
+        store(slot_end, i, splat(np.uint32(0)))
+    for j in range(size):
+        slot_end[of_point[j]] += 1
+    start = 0
+    for slot in range(n_slots):
+        count = slot_end[slot]
+        slot_end[slot] = start
+        start += count
+    for j in range(size):
+        position = slot_end[of_point[j]]
+        classes.order[position] = j
+        slot_end[of_point[j]] = position + 1
+
+
+@subroutine
+def score_class_cuts(
+    points: Points,
+    low: int,
+    high: int,
+    node: Node,
+    criterion: int,
+    slots: Slots,
+    cuts: Cuts,
+    classes: Classes,
+) -> int:
+    """Fill in the keys and gains of the cuts. Returns their number."""
+    keys, size, table = points.keys, node.size, classes.xlogx
+    _sort_by_slot(size, assign_slots(keys, size, low, high, slots), slots.of_point, classes)
+    for number in range(0, node.n_classes, LANES):
+        store(classes.left, number, splat(0.0))
+
+    # Moving a point from right to left changes one term of each side's concentration.
+    on_lefts, on_rights = classes.on_left, classes.on_right
+    on_left, on_right = 0.0, _concentration(node.n_classes, criterion, classes)
+    left_weight, n_cuts, previous = 0.0, -1, NO_KEY
+    for i in range(size):
+        j = classes.order[i]
+        number, weight = classes.of_point[j], points.weight[j]
+        left = classes.left[number]
+        right = classes.total[number] - left
+        classes.left[number] = left + weight
+        left_weight += weight
+        if criterion == ENTROPY:
+            on_left += _xlogx(left + weight, table) - _xlogx(left, table)
+            on_right += _xlogx(right - weight, table) - _xlogx(right, table)
+        else:
+            on_left += weight * (left + left + weight)
+            on_right -= weight * (right + right - weight)
+        n_cuts += keys[j] != previous
+        previous, cut = keys[j], np.uint64(n_cuts)
+        cuts.keys[cut], cuts.weight[cut], cuts.tally[cut] = previous, left_weight, i + 1
+        on_lefts[cut], on_rights[cut] = on_left, on_right
+    store(cuts.tally, n_cuts, splat(0.0))
+
+    if criterion == ENTROPY:
+        for i in range(n_cuts):
+            sides = _xlogx(cuts.weight[i], table) + _xlogx(node.weight - cuts.weight[i], table)
+            cuts.gain[i] = node.impurity - (sides - on_lefts[i] - on_rights[i])
+    for i in range(0, n_cuts, LANES):
+        if criterion == ENTROPY:
+            gains = load(cuts.gain, i)
+        else:
+            gains = _gini_gain(load(cuts.weight, i), load(on_lefts, i), load(on_rights, i), node)
+        store(cuts.gain, i, _if_allowed(gains, load(cuts.weight, i), load(cuts.tally, i), node))
+    return n_cuts

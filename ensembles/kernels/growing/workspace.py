@@ -1,0 +1,233 @@
+"""What the grower is given, and the buffers that one thread reuses for every node."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ensembles.arrays import Array
+from ensembles.kernels.support.vectors import LANES
+
+SQUARED_ERROR, GINI, ENTROPY = range(3)
+NO_KEY = np.uint32(2**32 - 1)
+MAX_BUCKETS = 512
+# Vector loops run past the last row, so every buffer has room to spare.
+PADDING = 32
+# A later candidate must win by this share of the node's impurity; anything less is rounding.
+TIE = 1e-10
+
+
+class Table(NamedTuple):
+    """The training set, one feature to a row of ``columns`` and ``ranks``."""
+
+    columns: Array
+    ranks: Array  # 1, 2, ... for the distinct values; one more for a missing value
+    missing_rank: Array
+    common_rank: Array  # of a value that most rows have, or -1
+    n_levels: Array  # 0 for a numeric feature
+    response: Array  # the class number, for a classifier
+    weights: Array
+
+
+class Rules(NamedTuple):
+    """How trees are grown."""
+
+    criterion: int
+    n_classes: int
+    max_features: int
+    max_depth: int
+    min_leaf: int
+    min_split: int
+    min_leaf_share: float  # of the tree's weight
+    random_cuts: bool
+    select_by_test: bool
+
+
+class Node(NamedTuple):
+    """Totals over the rows of the node being split."""
+
+    size: int
+    weight: float
+    impurity: float  # times weight; the sum of squares if `n_classes` is 0
+    mean: float
+    lowest: float  # the extreme deviations from the mean
+    highest: float
+    n_classes: int  # classes present; 0 where a sum of squares can stand in for the criterion
+    min_leaf: int
+    min_leaf_weight: float
+
+
+class Points(NamedTuple):
+    """Rows, or merged runs of rows, to be cut in two by their keys."""
+
+    keys: Array
+    weight: Array
+    moment: Array  # weight times deviation from the node's mean
+    tally: Array  # rows
+
+
+class Slots(NamedTuple):
+    """Points placed in ascending order of key, equal keys sharing a slot."""
+
+    of_point: Array
+    bits: Array
+    summary_bits: Array
+    ones_before: Array
+
+
+class Cuts(NamedTuple):
+    """Candidate cuts: the points with a key up to ``keys[i]`` go left, and have these sums."""
+
+    keys: Array
+    gain: Array
+    weight: Array
+    moment: Array
+    tally: Array
+    rise: Array  # the sum of the positive moments
+    cells: Array  # the four sums of each slot, side by side
+    is_open: Array  # for the screen: whether the bucket after each cut may hold the winner
+
+
+class Classes(NamedTuple):
+    """The classes of a node, renumbered from 0 in order of appearance."""
+
+    of_point: Array
+    number: Array  # of each original class; -1 if absent
+    original: Array
+    total: Array
+    left: Array
+    slot_end: Array
+    order: Array
+    on_left: Array  # for each cut, how concentrated the classes are on either side
+    on_right: Array
+    xlogx: Array
+
+
+class Groups(NamedTuple):
+    """A node's rows by level or by quartile, for the test that selects a feature."""
+
+    of_point: Array
+    of_slot: Array
+    total: Array
+    size: Array
+
+
+class Levels(NamedTuple):
+    """The levels of a categorical feature that occur in a node."""
+
+    present: Array
+    weight: Array  # this and the rest are indexed by level
+    score: Array
+    key: Array
+    is_listed: Array
+
+
+class Workspace(NamedTuple):
+    """All the buffers of one thread."""
+
+    rows: Array  # the tree's rows, each node's contiguous
+    row_weight: Array
+    node_rows: Array  # a copy of the current node's
+    labels: Array  # their responses
+    values: Array  # their values of one feature
+    features: Array  # those that the tree may use
+    swaps: Array  # the steps by which the node has shuffled them
+    stack: Array  # the nodes still to be split
+    neighbours: Array  # for each node, the rows on either side of its cut
+    spare_keys: Array  # takes turns with `points.keys` at holding the best candidate's
+    points: Points
+    merged: Points
+    kept: Array  # the points that go into `merged` as they are
+    slots: Slots
+    cuts: Cuts
+    classes: Classes
+    groups: Groups
+    levels: Levels
+
+
+PENDING = np.dtype([(name, "i8") for name in ("node", "start", "stop", "depth")] + [("key", "u8")])
+
+
+def _aligned_zeros(count: int, length: int, dtype: type) -> Array:
+    """Buffers that start on cache lines: a vector stored across two is slow to read back."""
+    block: Array = np.zeros(count * length + 16, dtype)
+    skip = -block.__array_interface__["data"][0] % 64 // block.itemsize
+    return block[skip : skip + count * length].reshape(count, length)
+
+
+def allocate(table: Table, rules: Rules) -> Workspace:
+    """Make the buffers for growing trees on ``table``."""
+    n_features, n_rows = table.columns.shape
+    n_levels = int(table.n_levels.max()) + PADDING
+    length = max(n_rows, MAX_BUCKETS) + PADDING
+    # Rows of one array a multiple of 4 KiB apart would compete for the same cache sets.
+    length += (80 - length) % 1024
+    floats = iter(_aligned_zeros(13, length, float))
+    integers = iter(_aligned_zeros(11, length, np.uint32))
+    n_words = n_rows // 64 + 2
+    n_classes = rules.n_classes + PADDING
+    whole = np.arange(2 * n_rows if rules.criterion == ENTROPY else 0, dtype=float)
+    points, merged = (
+        Points(keys=next(integers), weight=next(floats), moment=next(floats), tally=next(floats))
+        for _ in range(2)
+    )
+    points.tally[:] = 1
+    # Buffers that are never in use together share memory, which keeps more of them in the cache.
+    labels = values = next(floats)
+    kept = slot_of_point = next(integers)
+    cut_keys = is_open = next(integers)
+    slot_end = group_of_slot = next(integers)
+    cut_moment = on_left = group_total = next(floats)
+    cut_rise = on_right = group_size = next(floats)
+    return Workspace(
+        rows=next(integers),
+        row_weight=next(floats),
+        node_rows=next(integers),
+        labels=labels,
+        values=values,
+        features=np.empty(n_features, np.uint32),
+        swaps=np.empty(n_features, np.uint32),
+        stack=np.empty(n_rows + 1, PENDING),
+        neighbours=np.empty((2 * n_rows, 2), np.uint32),
+        spare_keys=next(integers),
+        points=points,
+        merged=merged,
+        kept=kept,
+        slots=Slots(
+            of_point=slot_of_point,
+            bits=np.zeros(n_words, np.uint64),
+            summary_bits=np.zeros(n_words // 64 + 1, np.uint64),
+            ones_before=np.empty(n_words, np.uint32),
+        ),
+        cuts=Cuts(
+            keys=cut_keys,
+            gain=next(floats),
+            weight=next(floats),
+            moment=cut_moment,
+            tally=next(floats),
+            rise=cut_rise,
+            cells=_aligned_zeros(1, 4 * length, float)[0],
+            is_open=is_open,
+        ),
+        classes=Classes(
+            of_point=next(integers),
+            number=np.full(n_classes, -1),
+            original=np.empty(n_classes, np.uint32),
+            total=np.zeros(n_classes),
+            left=_aligned_zeros(1, n_classes * LANES, float)[0],
+            slot_end=slot_end,
+            order=next(integers),
+            on_left=on_left,
+            on_right=on_right,
+            xlogx=whole * np.log2(np.maximum(whole, 1)),
+        ),
+        groups=Groups(
+            of_point=merged.keys, of_slot=group_of_slot, total=group_total, size=group_size
+        ),
+        levels=Levels(
+            present=next(integers),
+            weight=np.zeros(n_levels),
+            score=np.zeros(n_levels),
+            key=np.zeros(n_levels, np.uint32),
+            is_listed=np.zeros(n_levels, bool),
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Read fitted trees: where rows go, and what the nodes hold."""

@@ -1,0 +1,1 @@
+"""What all kernels build on: compiling, vectors, random streams, and the stored form of a tree."""

@@ -1,0 +1,93 @@
+"""The one way in which an analysis fits a model again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Self
+
+from sklearn.base import clone, is_classifier
+
+from ensembles.estimators.base import Model
+from ensembles.estimators.ensemble import Ensemble
+from ensembles.inputs import parameters
+from ensembles.views.view import Predictor, View, fitted_names, is_importable, view
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A model's settings, with every seed fixed so that refits share their luck.
+
+    The model itself, fitted or not, is left as it is.
+    """
+
+    _template: Any
+    feature_names: tuple[str, ...]  # of the model's own fit, if it has one
+
+    @classmethod
+    def of(cls, model: Predictor, seed: int) -> Self:
+        """For any model with scikit-learn's interface."""
+        template = clone(model)
+        unset = _named(template, "random_state", lambda value: not isinstance(value, Integral))
+        template.set_params(**dict.fromkeys(unset, seed % 2**31))
+        return cls(template, fitted_names(model))
+
+    @classmethod
+    def of_members(cls, model: Predictor, seed: int) -> Self:
+        """For one of our estimators, or a fitted scikit-learn forest. Its fits take `Encoded`."""
+        own: Any = model if isinstance(model, Model) else view(model).of_members().model
+        recipe = cls.of(own, seed)
+        if isinstance(own, Ensemble):
+            recipe._template.set_params(oob_score=False)
+        return recipe
+
+    @property
+    def is_classifier(self) -> bool:
+        return is_classifier(self._template)
+
+    @property
+    def may_pick_columns(self) -> bool:
+        """Whether it holds a pipeline, which may look for its columns by name."""
+        return bool(_named(self._template, "steps", lambda _: True))
+
+    @property
+    def leaves_rows_out(self) -> bool:
+        """Whether its fits have out-of-bag rows."""
+        model = self._template
+        if not isinstance(model, Ensemble):
+            return False
+        whole = model.max_samples is None or (
+            model.max_samples == 1 and isinstance(model.max_samples, float)
+        )
+        return model.bootstrap or not whole
+
+    def with_candidates_for(self, n_features: int) -> Self:
+        """Turn a forest's share of candidate features into a count, before its columns change.
+
+        A third of six features is two, but of five it is one; that would be scored as importance.
+        """
+        model = clone(self._template)
+        if (isinstance(model, Model) or is_importable(model)) and model.max_features is not None:
+            model.max_features = parameters.part("max_features", model.max_features, n_features)
+        return type(self)(model, self.feature_names)
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, seed: int | None = None) -> View:
+        """Fit a new copy, perhaps to fewer columns than it was set up for, or with a new seed."""
+        model = clone(self._template)
+        if seed is not None:
+            model.random_state = seed
+        if not hasattr(model, "steps"):
+            n_features = X.shape[1]
+            too_many = _named(
+                model, "max_features", lambda m: isinstance(m, Integral) and int(m) > n_features
+            )
+            model.set_params(**dict.fromkeys(too_many, n_features))
+        step = f"{model.steps[-1][0]}__" if hasattr(model, "steps") else ""
+        weighting = {} if sample_weight is None else {f"{step}sample_weight": sample_weight}
+        model.fit(X, y, **weighting)
+        return view(model)
+
+
+def _named(model: Any, name: str, wanted: Callable[[Any], bool]) -> list[str]:
+    """The paths of the parameters of this name, at any depth, whose values are ``wanted``."""
+    settings = model.get_params().items()
+    return [path for path, value in settings if path.split("__")[-1] == name and wanted(value)]
