@@ -7,6 +7,8 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 ENVIRONMENT := .venv/.created
 PACKAGES := .venv/.packages
 TOOLCHAIN := .venv/.toolchain
+COMMAND := .venv/.command
+INSTALL_PROJECT := $(BIN)/python -m pip install -qq --no-deps --no-build-isolation --editable .
 
 .NOTPARALLEL:
 .PHONY: bench book page shots preview pdf test test-site test-pdf lint setup lock clean
@@ -27,7 +29,7 @@ page: $(TOOLCHAIN)
 	@$(BIN)/quarto render $(PAGE) --to html --output-dir _book.page
 
 shots: $(TOOLCHAIN)
-	@$(BIN)/python -m tools.screenshots $(PAGE) $(if $(VIEWS),--views $(VIEWS))
+	@$(BIN)/python -m tools.checking.screenshots $(PAGE) $(if $(VIEWS),--views $(VIEWS))
 
 preview: $(TOOLCHAIN)
 	@$(BIN)/quarto preview --to html --output-dir _book.page
@@ -39,12 +41,12 @@ test: $(TOOLCHAIN)
 # The ledger and the figures' data. EXPERIMENTS narrows these, test-installed and test-portable.
 .PHONY: check accept mutate test-installed test-portable test-rebuild
 
-check: $(PACKAGES)
+check: $(COMMAND)
 	@$(BIN)/ensembles check $(EXPERIMENTS)
 
-accept: $(PACKAGES)
+accept: $(COMMAND)
 	@$(BIN)/ensembles accept $(EXPERIMENTS)
-	@$(BIN)/python -m tools.figure_data $(EXPERIMENTS)
+	@$(BIN)/python -m tools.checking.figure_data $(EXPERIMENTS)
 
 mutate: $(TOOLCHAIN)
 	@$(BIN)/pytest -v --tb=short tests/sweeps/test_mutations.py
@@ -66,8 +68,8 @@ _book:
 lint: $(TOOLCHAIN)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/python -m tools.lint_cells
-	$(BIN)/python -m tools.typed_numbers
+	$(BIN)/python -m tools.checking.lint_cells
+	$(BIN)/python -m tools.checking.typed_numbers
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	.venv/conda/bin/actionlint .github/workflows/*.yml
@@ -86,7 +88,7 @@ bench: .venv-bench/.packages
 	@.venv-bench/bin/python -m pip install -qq -r benchmarks/peers.txt
 	@touch $@
 
-setup: $(TOOLCHAIN)
+setup: $(TOOLCHAIN) $(COMMAND)
 
 lock: $(PACKAGES)
 	$(BIN)/uv pip compile pyproject.toml --all-extras --group site --group site-checks --quiet \
@@ -104,7 +106,12 @@ $(ENVIRONMENT):
 $(PACKAGES): requirements.lock $(ENVIRONMENT)
 	@echo "==> Installing the locked Python packages"
 	@$(BIN)/python -m pip install -qq --require-hashes -r requirements.lock
-	@$(BIN)/python -m pip install -qq --no-deps --no-build-isolation --editable .
+	@$(INSTALL_PROJECT)
+	@touch $@ $(COMMAND)
+
+# The installed `ensembles` script names its entry point, so it must follow pyproject.toml.
+$(COMMAND): pyproject.toml | $(PACKAGES)
+	@$(INSTALL_PROJECT)
 	@touch $@
 
 $(TOOLCHAIN): tools/install.py $(PACKAGES)

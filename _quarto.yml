@@ -2,7 +2,7 @@ project:
   type: book
   output-dir: _book
   execute-dir: project
-  post-render: python -m tools.post_render
+  post-render: python -m tools.rendering.post_render
 
 book:
   title: Bagging, Forests and Importance

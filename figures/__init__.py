@@ -1,1 +1,1 @@
-"""Draw experiments' results, one module a chapter, and put them on the book's pages."""
+"""The style and parts of every figure, and the helpers that put results on a page."""

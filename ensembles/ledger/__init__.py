@@ -1,4 +1,4 @@
-"""What the book publishes, and the checks that it still reproduces."""
+"""What a project publishes, and the checks that it still reproduces."""
 
 from ensembles.ledger.claim import Claim
 from ensembles.ledger.number import Number

@@ -2,6 +2,6 @@
 
 import sys
 
-from ensembles.ledger.cli import main
+from ensembles.cli import main
 
 sys.exit(main())

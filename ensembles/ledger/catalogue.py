@@ -1,34 +1,45 @@
-"""Find the experiments and run them."""
+"""Find a project's experiments and run them."""
 
 import importlib
-import pkgutil
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from ensembles.ledger import store
 from ensembles.ledger.entries import Record, entries_of
 from ensembles.ledger.errors import LedgerError
+from ensembles.ledger.project import Project
 from ensembles.ledger.result import Result
 
-PACKAGE = "ensembles.experiments"
 PUBLISHED_SEED = 0
 
 
-def experiment_names() -> list[str]:
-    """List the experiments without importing them."""
-    modules = pkgutil.iter_modules(importlib.import_module(PACKAGE).__path__)
-    return sorted(module.name for module in modules if not module.name.startswith("_"))
+def experiment_files(project: Project) -> dict[str, Path]:
+    """Find each experiment's file, in the order of their names, without importing any."""
+    files: dict[str, Path] = {}
+    for path in sorted(project.experiments.rglob("*.py"), key=lambda path: (path.stem, path)):
+        if any(part[0] in "_." for part in path.relative_to(project.experiments).parts):
+            continue
+        if path.stem in files:
+            raise LedgerError(
+                f"Two experiments are called {path.stem}: {files[path.stem]} and {path}. "
+                "Rename one, or start its name with an underscore if it is shared code."
+            )
+        files[path.stem] = path
+    return files
 
 
-def select(requested: list[str]) -> list[str]:
+def select(project: Project, requested: list[str]) -> list[str]:
     """Return the `requested` experiments, or all of them if none is named."""
-    known = experiment_names()
+    known = list(experiment_files(project))
+    if not known:
+        raise LedgerError(f"{project.experiments} holds no experiment.")
     if unknown := [name for name in requested if name not in known]:
         raise LedgerError(
             f"Unknown experiment: {', '.join(unknown)}. The known ones are: {', '.join(known)}."
         )
-    if not requested and (stale := [name for name in store.published_names() if name not in known]):
-        raise LedgerError(f"{store.path_of(stale[0])} has no experiment. Delete or rename it.")
+    if not requested and (stale := sorted(set(project.published_names()).difference(known))):
+        raise LedgerError(f"{project.path_of(stale[0])} has no experiment. Delete or rename it.")
     return list(dict.fromkeys(requested)) or known
 
 
@@ -40,14 +51,25 @@ class Outcome:
     record: Record
 
 
-def load_experiment(name: str) -> Any:
+def load_experiment(project: Project, name: str) -> Any:
     """Import the module of the experiment `name`."""
+    (name,) = select(project, [name])
+    path = experiment_files(project)[name]
+    base = _import_base(project.experiments)
+    if str(base) not in sys.path:
+        sys.path.insert(0, str(base))
     try:
-        module = importlib.import_module(f"{PACKAGE}.{name}")
+        package = importlib.import_module(_dotted(project.experiments, base))
+        # Another package of that name would supply other code than the project's own.
+        if project.experiments not in [Path(p).resolve() for p in getattr(package, "__path__", ())]:
+            raise LedgerError(
+                f"Python finds {package!r} in place of {project.experiments}. "
+                "Rename the folder, or use an environment without the other."
+            )
+        module = importlib.import_module(_dotted(path.with_suffix(""), base))
     except ModuleNotFoundError as error:
-        raise LedgerError(
-            f"The experiment {name} needs {error.name}. Install the book's extra: ensembles[book]."
-        ) from error
+        advice = f" Install {project.requires}." if project.requires else ""
+        raise LedgerError(f"The experiment {name} needs {error.name}.{advice}") from error
     if not hasattr(module, "CHAPTER") or not hasattr(module, "run"):
         raise LedgerError(
             f"{module.__file__} needs CHAPTER and run(seed). "
@@ -56,10 +78,22 @@ def load_experiment(name: str) -> Any:
     return module
 
 
-def run_experiment(name: str, seed: int = PUBLISHED_SEED) -> Outcome:
+def run_experiment(project: Project, name: str, seed: int = PUBLISHED_SEED) -> Outcome:
     """Run the experiment `name`."""
-    module = load_experiment(name)
+    module = load_experiment(project, name)
     result = module.run(seed)
     if not isinstance(result, Result) or type(result).__module__ != module.__name__:
         raise LedgerError(f"{name}.run must return a subclass of Result defined in that module.")
     return Outcome(result, Record(module.CHAPTER, entries_of(result)))
+
+
+def _import_base(folder: Path) -> Path:
+    """Return the folder from which `folder` is imported: the first above it that is no package."""
+    return next(base for base in folder.parents if not (base / "__init__.py").exists())
+
+
+def _dotted(path: Path, base: Path) -> str:
+    parts = path.relative_to(base).parts
+    if any("." in part for part in parts):
+        raise LedgerError(f"Python cannot import {path}: take the full stop out of its name.")
+    return ".".join(parts)

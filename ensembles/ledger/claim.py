@@ -1,4 +1,4 @@
-"""A finding that the book states in words."""
+"""A finding that a page states in words."""
 
 from dataclasses import dataclass, field
 from typing import Self

@@ -1,4 +1,4 @@
-"""A number that the book prints."""
+"""A number that a page prints."""
 
 import math
 import numbers

@@ -19,7 +19,7 @@ class Result:
     """Base of an experiment's frozen dataclass of numbers, claims and arrays for figures.
 
     Each `Number` and `Claim` gets its key from the experiment's module and its own path through
-    fields, dicts, tuples and nested dataclasses: ``sine_jump.by_size.10``.
+    fields, dicts, tuples and nested dataclasses: ``coin_tosses.by_size.10``.
     """
 
     def __post_init__(self) -> None:

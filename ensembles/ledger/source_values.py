@@ -1,6 +1,6 @@
-"""The values that the book's sources print, and how closely ours must agree with each.
+"""The values that a project's sources print, and how closely ours must agree with each.
 
-They stand in `sources/`, one TOML file a topic, and no command rewrites them.
+They stand in a folder of their own, one TOML file a topic, and no command rewrites them.
 """
 
 import tomllib
@@ -14,7 +14,6 @@ from ensembles.ledger.entries import NumberEntry, Record
 from ensembles.ledger.errors import LedgerError
 from ensembles.ledger.number import last_place
 
-FOLDER = Path(__file__).with_name("sources")
 DEVIATIONS = 3
 
 Agreement = Literal["exact", "reconstructed", "different"]
@@ -104,16 +103,16 @@ class SourceValue:
         entry = record.entries.get(key)
         if not isinstance(entry, NumberEntry):
             raise LedgerError(
-                f"The topic {self.topic!r} in {FOLDER} names {key}, "
+                f"The sources' topic {self.topic!r} names {key}, "
                 f"which is not a Number of {self.experiment}."
             )
         return entry
 
 
-def source_values() -> list[SourceValue]:
-    """Read every source value, in the order of the files' names."""
+def read(folder: Path) -> list[SourceValue]:
+    """Read every source value in `folder`, in the order of the files' names."""
     values = []
-    for path in sorted(FOLDER.glob("*.toml")):
+    for path in sorted(folder.glob("*.toml")):
         try:
             shared = tomllib.loads(path.read_text("utf-8"))
             entries = shared.pop("value")

@@ -10,26 +10,6 @@ from ensembles.ledger.errors import LedgerError
 from ensembles.ledger.fingerprint import Fingerprint
 from ensembles.ledger.number import Kind, last_place
 
-FOLDER = Path(__file__).with_name("published")
-
-
-def path_of(name: str) -> Path:
-    """Return the ledger file of the experiment `name`."""
-    return FOLDER / f"{name}.json"
-
-
-def published_names() -> list[str]:
-    """List the experiments that have a ledger file."""
-    return sorted(path.stem for path in FOLDER.glob("*.json"))
-
-
-def read(name: str) -> Record:
-    """Return what was published of the experiment `name`."""
-    path = path_of(name)
-    if not path.exists():
-        raise LedgerError(f"{path} is missing. For a new experiment, run: ensembles accept {name}")
-    return load(path)
-
 
 def load(path: Path) -> Record:
     """Read the record in the file `path`."""
@@ -52,7 +32,7 @@ def save(path: Path, record: Record) -> None:
     text = f'{{\n  "chapter": {_json(record.chapter)},\n  "entries": {{\n{lines}\n  }}\n}}\n'
     draft = path.with_suffix(".draft")
     try:
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_text(text, "utf-8", newline="\n")
         draft.replace(path)
     except OSError as error:

@@ -1,1 +1,1 @@
-"""Figures that the reader steers: their parts, their still picture, and one module a chapter."""
+"""Figures that the reader steers: their parts, their data and their still picture."""

@@ -4,6 +4,7 @@ import functools
 
 import pytest
 
+from ensembles.experiments import BOOK
 from ensembles.ledger.catalogue import run_experiment
 
 
@@ -12,7 +13,7 @@ def outcome_of():
     @functools.cache
     def attempt(name):
         try:
-            return run_experiment(name)
+            return run_experiment(BOOK, name)
         except Exception as error:  # Kept, or each of its entries would run the experiment again.
             return error
 

@@ -5,7 +5,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tools import browser as browsing
+from tools.checking import browser as browsing
 from tools.paths import ROOT
 
 

@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import figures.explorable
+from figures.chapters import explorable
 from figures.explorable.parts import Bars, Explorable, Lines, Points
 
 pytestmark = pytest.mark.site
 
 FUNCTIONS = [
     function
-    for module in pkgutil.iter_modules(figures.explorable.__path__, "figures.explorable.")
+    for module in pkgutil.iter_modules(explorable.__path__, f"{explorable.__name__}.")
     for _, function in inspect.getmembers(importlib.import_module(module.name), inspect.isfunction)
     if function.__annotations__.get("return") is Explorable
 ]

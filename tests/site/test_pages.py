@@ -9,8 +9,8 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import ensembles
-from tools.browser import SCHEMES, WIDTHS, unfold
 from tools.cells import pages
+from tools.checking.browser import SCHEMES, WIDTHS, unfold
 from tools.paths import ROOT
 
 pytestmark = pytest.mark.site

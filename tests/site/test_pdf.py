@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
-from ensembles.ledger import store
+from ensembles.experiments import BOOK
 from tools.cells import pages
 from tools.paths import ROOT
 
@@ -74,7 +74,7 @@ def test_index_gives_every_estimate_with_its_error(site, printed):
     missing = []
     for row in rows:
         name, _, field = row["id"].partition(".")
-        error = store.read(name).entries[row["id"]].printed_error
+        error = BOOK.read(name).entries[row["id"]].printed_error
         if not re.search(rf"{re.escape(squeezed(field))}[+−\d.,%]+±{re.escape(error)}", printed):
             missing.append(row["id"])
     assert missing == []

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from ensembles.ledger import store
+from ensembles.experiments import BOOK
 from tools.paths import ROOT
 
 pytestmark = pytest.mark.site
@@ -18,7 +18,7 @@ def test_hover_leads_to_the_index_and_on_to_the_code(visit):
     page.locator(NUMBER).first.hover()
     expect(page.locator("#provenance")).to_be_visible()
     value, error, seed, experiment = page.locator("#provenance dd").all_inner_texts()
-    published = store.read("bootstrap_counts").entries[KEY]
+    published = BOOK.read("bootstrap_counts").entries[KEY]
     assert float(value.removesuffix("%")) == pytest.approx(100 * published.value, rel=1e-5)
     assert float(error.removesuffix("%")) == pytest.approx(100 * published.standard_error, rel=0.05)
     assert (seed, experiment) == ("0", "bootstrap_counts")
@@ -30,7 +30,8 @@ def test_hover_leads_to_the_index_and_on_to_the_code(visit):
     page.locator("details[open] a").click()
     code = page.locator("details.source[open] code").last
     expect(code).to_be_in_viewport()
-    assert code.text_content() == (ROOT / "ensembles/experiments/bootstrap_counts.py").read_text()
+    file = ROOT / "ensembles/experiments/averaging/bootstrap_counts.py"
+    assert code.text_content() == file.read_text()
 
 
 def test_tap_opens_a_card_that_fits_a_phone(visit):

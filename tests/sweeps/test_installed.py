@@ -46,3 +46,8 @@ def test_installed_package(origin, wheel, install, run, experiments, tmp_path):
     use_read_only(environment / "bin/python", "-c", USE_THE_LIBRARY)
     install("--link-mode", "copy", f"ensembles[book] @ {url}")
     use_read_only(environment / "bin/ensembles", "check", *experiments)
+    before = contents(package)
+    refusal = run(environment / "bin/ensembles", "accept", check=False, **quiet)
+    assert refusal.returncode == 2
+    assert "belongs to an installed package" in refusal.stdout
+    assert contents(package) == before

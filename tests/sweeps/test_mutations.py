@@ -23,7 +23,7 @@ def check(run, folder, caught_by, target):
         case "ledger":
             return python("ensembles.ledger", "check", target), r"\d+ changes? in 1 experiment"
         case "typed":
-            return python("tools.typed_numbers", target), r":\d+: .* is typed"
+            return python("tools.checking.typed_numbers", target), r":\d+: .* is typed"
         case "figure":
             return python("pytest", "tests/published/test_figure_data.py", "-k", target), "changed"
         case "page":

@@ -46,7 +46,7 @@ local function exercise(div)
   return div, false
 end
 
--- tools/provenance.py fills in the code, which keeps it out of the search index.
+-- tools/rendering/provenance.py fills in the code, which keeps it out of the search index.
 local function source(div)
   local file = div.attributes.file
   if on_site then
@@ -57,9 +57,9 @@ local function source(div)
   return pandoc.RawBlock("typst", ('#experiment("%s")'):format(file))
 end
 
--- The site's index is filled in after the render, by tools/provenance.py.
+-- The site's index is filled in after the render, by tools/rendering/provenance.py.
 local function printed_index()
-  local records = pandoc.pipe("python", { "-m", "tools.printed_index" }, "")
+  local records = pandoc.pipe("python", { "-m", "tools.rendering.printed_index" }, "")
   return pandoc.RawBlock("typst", ("#index-of-numbers(json(bytes(%s)))"):format(records))
 end
 

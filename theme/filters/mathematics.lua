@@ -1,4 +1,4 @@
--- Leave the site's formulas as marked TeX, for tools/mathematics.py to typeset after the render.
+-- Leave the site's formulas as marked TeX, for tools/rendering/mathematics.py to typeset after the render.
 
 local escapes = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;" }
 

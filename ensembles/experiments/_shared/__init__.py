@@ -1,0 +1,1 @@
+"""The problems, settings and summaries that several experiments have in common."""

@@ -1,0 +1,1 @@
+"""Experiments of the chapter on forests as nearest neighbours."""

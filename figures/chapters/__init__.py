@@ -1,0 +1,1 @@
+"""Draw experiments' results, one module a chapter."""

@@ -1,0 +1,1 @@
+"""The figures that the reader steers, one module a chapter."""

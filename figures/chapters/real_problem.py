@@ -1,0 +1,149 @@
+"""Figures of the chapter on a real problem."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from scipy.stats import binomtest
+
+from ensembles.experiments.real_problem.house_prices import HousePrices
+from ensembles.experiments.real_problem.house_themes import HouseThemes
+from ensembles.experiments.real_problem.penguin_calibration import PenguinCalibration
+from figures import style
+
+_Z = 1.96
+_PLAIN_NAMES = {
+    "Overall.Qual": "overall quality",
+    "Exter.Qual": "exterior quality",
+    "area": "living area",
+    "TotRms.AbvGrd": "rooms",
+    "Neighborhood": "neighbourhood",
+    "Year.Built": "year built",
+    "Garage.Yr.Blt": "garage’s year",
+    "Total.Bsmt.SF": "basement area",
+    "X1st.Flr.SF": "ground-floor area",
+    "Garage.Cars": "garage spaces",
+    "Garage.Area": "garage area",
+    "BsmtFin.Type.1": "basement finish",
+    "BsmtFin.SF.1": "its finished area",
+    "Fireplaces": "fireplaces",
+    "Fireplace.Qu": "their quality",
+}
+
+
+def tuning_curves(result: HousePrices) -> Figure:
+    """Out-of-bag error against the number of candidate features, for two leaf sizes."""
+    figure, (ax,) = style.panels(height=2.7)
+    m, (small, large) = result.tuning.candidates_tried, result.tuning.errors.T
+    ax.plot(m, small, "o-", color=style.OUT_OF_BAG, label="leaves of one row")
+    ax.plot(m, large, "o--", color=style.OUT_OF_BAG, mfc=style.PAPER, label="at least five")
+    ax.set(xlabel="Candidate features, $m$", ylabel="Out-of-bag RMSE", xscale="log")
+    ax.set_xticks(m, [str(each) for each in m])
+    ax.minorticks_off()
+    ax.legend(loc="upper right")
+    return figure
+
+
+def predicted_and_paid(result: HousePrices) -> Figure:
+    """Each test house's price against the forest's prediction."""
+    figure, (ax,) = style.panels(height=3.6, narrow_height=3.4)
+    test, ticks = result.evaluation, [50, 100, 200, 400, 800]
+    for rows, name, colour, marker in [
+        (test.is_normal, "normal sale", style.TEST, "o"),
+        (~test.is_normal, "other sale", style.CATEGORIES[3], "x"),
+    ]:
+        x, y = test.predicted[rows] / 1000, test.prices[rows] / 1000
+        look: dict[str, Any] = {"mew": 0, "alpha": 0.6} if marker == "o" else {"mew": 1}
+        ax.plot(x, y, marker, color=colour, markersize=4, label=name, **look)
+    ax.plot([45, 650], [45, 650], color=style.MUTED, linewidth=0.8)
+    ax.set(xscale="log", yscale="log")
+    ax.set(xlabel="Predicted, thousands of dollars", ylabel="Paid, thousands of dollars")
+    ax.set_xticks(ticks[:-1], map(str, ticks[:-1]))
+    ax.set_yticks(ticks, map(str, ticks))
+    ax.minorticks_off()
+    ax.legend(loc="upper left", markerscale=1.3)
+    return figure
+
+
+def interval_coverage(result: HousePrices) -> Figure:
+    """Coverage out of bag against what was asked for, and on test houses by the forest's doubt."""
+    figure, (left, right) = style.panels(2, height=3.0)
+    found = result.intervals
+    left.plot(found.nominal, found.nominal, "--", color=style.TRUTH, linewidth=1)
+    left.plot(found.nominal, found.out_of_bag, color=style.OUT_OF_BAG)
+    style.label(left, "as promised", (0.7, 0.7), style.INK, (5, -5))
+    left.set(title="Out of bag", xlabel="Weight between the two quantiles", ylabel="Coverage")
+    left.xaxis.set_major_formatter(PercentFormatter(1, 0))
+    bands = np.arange(len(found.raw.by_band))
+    right.plot(bands, found.raw.by_band, "o:", color=style.FOREST, mfc=style.PAPER, label="raw")
+    right.plot(bands, found.tuned.by_band, "o-", color=style.FOREST, label="tuned")
+    right.plot(bands, found.constant.by_band, "o-", color=style.OUT_OF_BAG, label="one\nwidth")
+    right.set(title="On the test houses", xlabel="Quarters, by width of the raw interval")
+    right.set_ylabel("Coverage")
+    right.set_xticks(bands, ["narrowest", "", "", "widest"])
+    right.set_ylim(bottom=found.constant.by_band.min() - 0.03)
+    style.label_lines(right)
+    for ax in (left, right):
+        ax.axhline(found.promised.value, color=style.DATA, linewidth=0.8, zorder=0)
+        ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 5, 10]))
+        ax.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    return figure
+
+
+def leading_groups(result: HousePrices) -> Figure:
+    """The highest held-out permutation scores of groups of correlated columns."""
+    figure, (ax,) = style.panels(height=2.6, narrow_height=3.8)
+    join = ("\n" if style.is_narrow() else ", ").join
+    names = [join(_PLAIN_NAMES.get(c, c) for c in name.split(" + ")) for name in result.names]
+    _scores(ax, names, result.scores, result.score_errors, style.PERMUTATION)
+    return figure
+
+
+def themes(result: HouseThemes) -> Figure:
+    """Groups of columns, shuffled together and left out together."""
+    figure, axes = style.panels(2, height=3.0, narrow_height=2.7, sharex=True, sharey=True)
+    cases = [
+        ("Shuffled", result.shuffled, style.PERMUTATION),
+        ("Left out", result.dropped, style.DROP_COLUMN),
+    ]
+    for ax, (title, (scores, errors), colour) in zip(axes, cases, strict=True):
+        _scores(ax, result.names, scores, errors, colour)
+        ax.set(title=title)
+    return figure
+
+
+def _scores(
+    ax: Axes, names: Sequence[str], scores: np.ndarray, errors: np.ndarray, colour: str
+) -> None:
+    heights = -np.arange(len(names))
+    whiskers = {"ecolor": style.INK, "elinewidth": 1}
+    ax.barh(heights, scores, 0.65, xerr=_Z * errors, color=colour, error_kw=whiskers)
+    ax.axvline(0, color=style.DATA, linewidth=0.7)
+    ax.set_yticks(heights, names, parse_math=False)
+    ax.set(xlabel="Rise in mean squared error")
+    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 5, 10]))
+    ax.tick_params(axis="y", length=0, labelcolor=style.INK)
+    ax.tick_params(axis="x", labelbottom=True)
+    ax.spines["left"].set_visible(False)
+
+
+def reliability(result: PenguinCalibration) -> Figure:
+    """The share of males among birds given similar probabilities, before and after stretching."""
+    figure, axes = style.panels(2, height=3.1, sharey=True)
+    cases = {"As fitted": result.forest, "Recalibrated": result.recalibrated}
+    for ax, (title, scores) in zip(axes, cases.items(), strict=True):
+        stated, observed, birds = scores.reliability
+        ends = [
+            binomtest(round(share * n), int(n)).proportion_ci(method="wilson")
+            for share, n in zip(observed, birds, strict=True)
+        ]
+        ax.plot([0, 1], [0, 1], "--", color=style.TRUTH, linewidth=1)
+        ax.vlines(stated, *np.transpose(ends), color=style.FOREST, linewidth=1)
+        ax.scatter(stated, observed, s=0.8 * birds, color=style.FOREST, linewidths=0)
+        ax.set(title=title, xlabel="Predicted probability of a male")
+    for ax in axes if style.is_narrow() else axes[:1]:
+        ax.set_ylabel("Share that are male")
+    return figure

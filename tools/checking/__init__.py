@@ -1,0 +1,1 @@
+"""Find faults in the pages' sources, their figures and the rendered site."""

@@ -1,0 +1,1 @@
+"""Write the generated parts of pages, and finish what Quarto renders."""
