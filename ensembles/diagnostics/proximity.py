@@ -62,7 +62,7 @@ def proximities(
             raise ValueError("out_of_bag=True compares a forest's training rows with each other.")
         model.draws.require_left_out()
         model.require_training_rows(encoded)
-        left_out = model.draws.counts == 0
+        left_out = model.draws.seen == 0
         bits = np.packbits(np.pad(left_out, [(0, -len(trees) % 64), (0, 0)]).T, axis=1)
         words = np.ascontiguousarray(bits).view(np.uint64).T.copy()
     queries = leaves.membership(model, encoded, left_out)

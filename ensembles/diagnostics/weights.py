@@ -155,7 +155,7 @@ def _factors(
     shares.data /= np.bincount(shares.indices, shares.data)[shares.indices]
     if X is None:
         draws.require_left_out()
-        queries = leaves.membership(model, training, draws.counts == 0)
+        queries = leaves.membership(model, training, draws.seen == 0)
     else:
         queries = leaves.membership(model, model.encode(X))
     n_trees = np.diff(queries.indptr)

@@ -1,4 +1,7 @@
-"""Which rows and features each member of an ensemble gets."""
+"""Which rows and features each member of an ensemble gets.
+
+A member's draws depend on the seed and its position alone, so a larger ensemble extends a smaller.
+"""
 
 from dataclasses import dataclass
 
@@ -6,10 +9,11 @@ import numpy as np
 
 from ensembles.arrays import Array, frozen
 from ensembles.engine.threads import run_spans
-from ensembles.kernels.support.streams import derive_keys, draw_samples
+from ensembles.kernels.support.streams import derive_keys, draw_samples, thin_samples
 
 COUNT = np.uint16
-_ROWS, _FEATURES, _MEMBERS = range(3)
+_ROWS, _FEATURES, _MEMBERS, _THINNING = range(4)
+_FIRST_CLASS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -28,41 +32,61 @@ def stream_keys(seed: int, purpose: int, n_members: int) -> Array:
     return keys
 
 
-def _draw(keys: Array, eligible: Array, size: int, replace: bool, n_jobs: int | None) -> Array:
-    counts = np.zeros((len(keys), len(eligible)), COUNT)
-    pool = np.flatnonzero(eligible).astype(np.uint32)
-    if size == len(pool) and not replace:
-        counts[:] = eligible
-    else:
+@dataclass(frozen=True)
+class Sampler:
+    """Draws for every member at once. Counts are members × rows."""
+
+    seed: int
+    n_members: int
+    n_jobs: int | None
+
+    def rows(self, eligible: Array, size: int, replace: bool) -> Array:
+        """The counts of ``size`` draws among the ``eligible`` rows, or clusters."""
+        return self._draw(_ROWS, eligible, size, replace, self._zeros(len(eligible)))
+
+    def rows_by_class(self, eligible: Array, classes: Array, size: int, replace: bool) -> Array:
+        """The counts of ``size`` draws from each class."""
+        counts = self._zeros(len(eligible))
+        for number, label in enumerate(np.unique(classes[eligible])):
+            self._draw(_FIRST_CLASS + number, eligible & (classes == label), size, replace, counts)
+        return counts
+
+    def thin(self, counts: Array, eligible: Array, chances: Array) -> None:
+        """Let each drawn row stay in its sample with its chance."""
+        keys, pool = stream_keys(self.seed, _THINNING, self.n_members), _numbers(eligible)
+        own = chances[pool]
         run_spans(
-            lambda span: draw_samples(keys[span], pool, size, replace, counts[span]),
+            lambda span: thin_samples(keys[span], pool, own, counts[span]),
             len(keys),
-            2 * counts.size,
-            n_jobs,
+            4 * counts.size,
+            self.n_jobs,
         )
-    return frozen(counts)
+
+    def samples(self, counts: Array, n_features: int, n_features_drawn: int) -> Samples:
+        """Give each member its features and its random stream, to go with these rows."""
+        every, features = np.ones(n_features, bool), self._zeros(n_features)
+        self._draw(_FEATURES, every, n_features_drawn, False, features)
+        keys = stream_keys(self.seed, _MEMBERS, self.n_members)
+        return Samples(frozen(counts), frozen(features), keys)
+
+    def _zeros(self, length: int) -> Array:
+        return np.zeros((self.n_members, length), COUNT)
+
+    def _draw(
+        self, purpose: int, eligible: Array, size: int, replace: bool, counts: Array
+    ) -> Array:
+        keys, pool = stream_keys(self.seed, purpose, self.n_members), _numbers(eligible)
+        if size == len(pool) and not replace:
+            counts |= eligible
+        else:
+            run_spans(
+                lambda span: draw_samples(keys[span], pool, size, replace, counts[span]),
+                len(keys),
+                2 * len(keys) * len(pool),
+                self.n_jobs,
+            )
+        return counts
 
 
-def draw(
-    seed: int,
-    n_members: int,
-    eligible: Array,
-    n_drawn: int,
-    bootstrap: bool,
-    n_features: int,
-    n_features_drawn: int,
-    n_jobs: int | None,
-) -> Samples:
-    """Draw ``n_drawn`` of the ``eligible`` rows and ``n_features_drawn`` features for each member.
-
-    A member's draws depend on the seed and its position alone, so a larger ensemble extends a
-    smaller one.
-    """
-    every_feature = np.ones(n_features, bool)
-    return Samples(
-        _draw(stream_keys(seed, _ROWS, n_members), eligible, n_drawn, bootstrap, n_jobs),
-        _draw(
-            stream_keys(seed, _FEATURES, n_members), every_feature, n_features_drawn, False, n_jobs
-        ),
-        stream_keys(seed, _MEMBERS, n_members),
-    )
+def _numbers(eligible: Array) -> Array:
+    return np.flatnonzero(eligible).astype(np.uint32)

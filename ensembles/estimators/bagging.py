@@ -91,6 +91,7 @@ class BaggingClassifier(Classifier, Bagging):
     """
 
     voting: str = "soft"
+    balanced_draws: bool = False
 
     def _class_weight(self) -> Any:
         # Any other base learner applies its own class weights.

@@ -12,6 +12,7 @@ from ensembles.estimators import storage
 from ensembles.estimators.fitted import Fit
 from ensembles.estimators.training import Encoded, TrainingSet
 from ensembles.inputs import parameters, targets
+from ensembles.inputs.clusters import read_clusters
 from ensembles.kernels.growing.workspace import ENTROPY, GINI, SQUARED_ERROR
 
 _FIT = "_fit_"
@@ -26,7 +27,7 @@ class Model(BaseEstimator):
     criteria: ClassVar[dict[str, int]]
     n_features_in_: int
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, clusters: Any = None) -> Self:
         """Fit the model. An error or an interruption leaves an earlier fit as it was.
 
         Parameters
@@ -39,8 +40,12 @@ class Model(BaseEstimator):
             Multiplies a row's term in every sum: impurities, leaf values and the out-of-bag
             score. It does not change a row's chance of being drawn, except that a row of
             weight 0 is treated as absent.
+        clusters : array-like of shape (n_rows,), optional
+            A label that related rows share: their subject, or their block of time. Members then
+            draw whole clusters, so that out-of-bag measures speak of new clusters. A single tree
+            draws nothing, and is not changed by it.
         """
-        self._replace_fit(self._learn(self._read(X, y, sample_weight)))
+        self._replace_fit(self._learn(self._read(X, y, sample_weight, clusters)))
         return self
 
     def predict_members(self, X: Any) -> Array:
@@ -87,11 +92,21 @@ class Model(BaseEstimator):
         settings, fit = storage.load(state)
         self.__dict__ = settings | ({**fit.attributes, _FIT: fit} if fit else {})
 
-    def _read(self, X: Any, y: Any, sample_weight: Any) -> TrainingSet:
+    def _read(self, X: Any, y: Any, sample_weight: Any, clusters: Any) -> TrainingSet:
         table = Encoded.read(X)
         weights = targets.read_weights(sample_weight, len(table.values))
-        target = self._read_target(y, weights)
-        return TrainingSet(table.original, table.schema, table.values, *target)
+        response, classes, factors = self._read_target(y, weights)
+        return TrainingSet(
+            table.original,
+            table.schema,
+            table.values,
+            response,
+            classes,
+            sample_weights=weights,
+            weights=weights if factors is None else weights * factors[response.astype(np.intp)],
+            class_factors=factors,
+            clusters=read_clusters(clusters, len(weights)),
+        )
 
     def _replace_fit(self, fit: Fit) -> None:
         settings = {name: value for name, value in vars(self).items() if not name.endswith("_")}
@@ -133,7 +148,8 @@ class Model(BaseEstimator):
     def _learn(self, data: TrainingSet) -> Fit:
         raise NotImplementedError
 
-    def _read_target(self, y: Any, weights: Array) -> tuple[Array, Array, Array | None]:
+    def _read_target(self, y: Any, weights: Array) -> tuple[Array, Array | None, Array | None]:
+        """The response, the classes, and their factors if those are not all 1."""
         raise NotImplementedError
 
     def _shape(self, predictions: Array) -> Array:
@@ -155,8 +171,8 @@ class Regressor(RegressorMixin, Model):
         """The mean of the members' predictions for each row."""
         return self._average(self._fit, X)
 
-    def _read_target(self, y: Any, weights: Array) -> tuple[Array, Array, None]:
-        return targets.read_response(y, len(weights)), weights, None
+    def _read_target(self, y: Any, weights: Array) -> tuple[Array, None, None]:
+        return targets.read_response(y, len(weights)), None, None
 
     def _shape(self, predictions: Array) -> Array:
         return predictions[..., 0]
@@ -180,10 +196,10 @@ class Classifier(ClassifierMixin, Model):
     def _class_weight(self) -> Any:
         return vars(self)["class_weight"]
 
-    def _read_target(self, y: Any, weights: Array) -> tuple[Array, Array, Array]:
+    def _read_target(self, y: Any, weights: Array) -> tuple[Array, Array, Array | None]:
         classes, codes = targets.read_labels(y, len(weights))
-        weights = targets.weigh_classes(self._class_weight(), classes, codes, weights)
-        return codes.astype(float), weights, classes
+        factors = targets.read_class_weight(self._class_weight(), classes, codes, weights)
+        return codes.astype(float), classes, None if (factors == 1).all() else factors
 
     def _shape(self, predictions: Array) -> Array:
         return predictions

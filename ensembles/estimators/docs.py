@@ -46,7 +46,7 @@ _PARAMETERS = {
     "max_samples": (
         "int, float or None",
         "The rows drawn for each member: a count, a share (rounded down), or None for as many as "
-        "there are.",
+        "there are. With `clusters`, it counts clusters.",
     ),
     "oob_score": (
         "bool or callable",
@@ -59,8 +59,14 @@ _PARAMETERS = {
     ),
     "class_weight": (
         "dict, 'balanced' or None",
-        "Multiplies the `sample_weight` of each row by a factor for its class. 'balanced' gives "
-        "every class the same total weight.",
+        "A factor for the weight of each class's rows; 'balanced' gives each class the same total. "
+        "In an ensemble, each member also sees fewer rows of the lighter classes, so that the "
+        "weights act on fully grown trees too. Scores are not weighted by it.",
+    ),
+    "balanced_draws": (
+        "bool",
+        "Draw for each member as many rows from every class as the smallest class has, or the "
+        "`max_samples` share of that.",
     ),
     "random_state": ("int, NumPy generator or None", "The source of all randomness."),
     "n_jobs": (

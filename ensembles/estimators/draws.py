@@ -1,12 +1,14 @@
 """An ensemble's record of its training rows, which every out-of-bag measure relies on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ensembles.arrays import Array, frozen
 from ensembles.engine.trees import Trees
+from ensembles.estimators.training import TrainingSet
 from ensembles.kernels.growing.ranks import checksum
 
 _TREES_REPLAYED = 12
@@ -23,18 +25,43 @@ class Draws:
     """Which rows each member drew, and how to recognise those rows without keeping them."""
 
     counts: Array  # members × rows
-    weights: Array | None  # sample and class weights; None if all are 1
+    weights: Array | None  # by which members count rows, class weights included; None if all are 1
     # A model fitted elsewhere has no fingerprints; its rows are recognised by its leaves.
     X_fingerprint: int | None = None
     y_fingerprint: int | None = None
     leaves_are_means: bool = True
+    sample_weights: Array | None = None  # by which rows are scored; None if all are 1
+    clusters: Array | None = None  # each row's, numbered from 0
+    holds_out: bool = True  # False without resampling, even if some rows were passed over
+
+    @classmethod
+    def of(cls, counts: Array, data: TrainingSet, holds_out: bool = True) -> "Draws":
+        """The record of members fitted to these counts of these rows."""
+        weights, sample_weights = (
+            None if (each == 1).all() else frozen(each)
+            for each in (data.weights, data.sample_weights)
+        )
+        fingerprints = fingerprint(data.X), fingerprint(data.response)
+        return cls(
+            frozen(counts), weights, *fingerprints, True, sample_weights, data.clusters, holds_out
+        )
+
+    @cached_property
+    def seen(self) -> Array:
+        """Members × rows: 0 where the row is out of bag, as it is if its whole cluster is."""
+        if self.clusters is None or self.weights is None:
+            return self.counts
+        order = np.argsort(self.clusters, kind="stable")
+        firsts = np.flatnonzero(np.diff(self.clusters[order], prepend=-1))
+        by_cluster = np.maximum.reduceat(self.counts[:, order], firsts, axis=1)
+        return frozen(np.take(by_cluster, self.clusters, axis=1))
 
     def require_left_out(self) -> None:
         """Raise unless some member left out some row."""
-        counts = self.counts if self.weights is None else self.counts[:, self.weights > 0]
-        if counts.all():
+        seen = self.seen if self.weights is None else self.seen[:, self.weights > 0]
+        if seen.all() or not self.holds_out:
             raise ValueError(
-                "There are no out-of-bag rows: every member was fitted on every row. Use "
+                "There are no out-of-bag rows: every member was offered every row. Use "
                 "bootstrap=True, or a max_samples below the number of rows."
             )
 

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ensembles.arrays import Array, frozen
+from ensembles.arrays import Array
 from ensembles.engine import sampling
 from ensembles.engine.trees import Trees
 from ensembles.estimators.base import Model
-from ensembles.estimators.draws import Draws, fingerprint
+from ensembles.estimators.draws import Draws
 from ensembles.estimators.fitted import Fit
+from ensembles.estimators.resampling import draw_rows
 from ensembles.estimators.training import TrainingSet
 from ensembles.estimators.tree import DecisionTree
 from ensembles.inputs import parameters
@@ -62,32 +63,33 @@ class Ensemble(Model):
         draws.require_left_out()
         draws.require_training_rows(fit.members, encoded)
         X = fit.for_members(X, encoded)
-        return self._shape(fit.members.average(X, self._votes, self._n_jobs, draws.counts))
+        return self._shape(fit.members.average(X, self._votes, self._n_jobs, draws.seen))
 
     def _learn(self, data: TrainingSet) -> Fit:
-        present, n_features = data.weights > 0, data.schema.n_features
         _ = self._votes
-        samples = sampling.draw(
+        sampler = sampling.Sampler(
             parameters.seed(self.random_state),
             parameters.integer("n_estimators", self.n_estimators, 1),
-            present,
-            parameters.part("max_samples", self.max_samples, int(np.count_nonzero(present))),
-            parameters.flag("bootstrap", self.bootstrap),
-            n_features,
-            self._features_per_member(n_features),
             self._n_jobs,
         )
+        counts, data, holds_out = draw_rows(
+            sampler,
+            data,
+            self.max_samples,
+            parameters.flag("bootstrap", self.bootstrap),
+            parameters.flag("balanced_draws", getattr(self, "balanced_draws", False)),
+        )
+        draws, n_features = Draws.of(counts, data, holds_out), data.schema.n_features
         if self._scores_out_of_bag:
-            Draws(samples.rows, data.weights).require_left_out()
-        return self._with_draws(self._fit_members(data, samples), samples.rows, data)
+            draws.require_left_out()
+        samples = sampler.samples(counts, n_features, self._features_per_member(n_features))
+        return self._with_draws(self._fit_members(data, samples), draws, data)
 
     @property
     def _scores_out_of_bag(self) -> bool:
         return callable(self.oob_score) or parameters.flag("oob_score", self.oob_score)
 
-    def _with_draws(self, fit: Fit, counts: Array, data: TrainingSet) -> Fit:
-        weights = None if (data.weights == 1).all() else frozen(data.weights)
-        draws = Draws(frozen(counts), weights, fingerprint(data.X), fingerprint(data.response))
+    def _with_draws(self, fit: Fit, draws: Draws, data: TrainingSet) -> Fit:
         scores = self._score_out_of_bag(fit, draws, data) if self._scores_out_of_bag else {}
         return replace(fit, draws=draws, extras=fit.extras | scores)
 
@@ -95,8 +97,8 @@ class Ensemble(Model):
         from sklearn.metrics import accuracy_score, r2_score  # slow to import, and seldom needed
 
         X = fit.for_members(data.original, data.X)
-        average = fit.members.average(X, self._votes, self._n_jobs, draws.counts)
-        scored = ~np.isnan(average[:, 0]) & (data.weights > 0)
+        average = fit.members.average(X, self._votes, self._n_jobs, draws.seen)
+        scored = ~np.isnan(average[:, 0]) & (data.sample_weights > 0)
         truth, default = data.response[scored], r2_score
         if data.classes is None:
             fitted: dict[str, Any] = {"oob_prediction_": average[:, 0]}
@@ -106,7 +108,8 @@ class Ensemble(Model):
             truth = data.classes[truth.astype(np.intp)]
             predicted = data.classes[average[scored].argmax(axis=1)]
         score = self.oob_score if callable(self.oob_score) else default
-        weighting = {} if draws.weights is None else {"sample_weight": draws.weights[scored]}
+        weights = draws.sample_weights
+        weighting = {} if weights is None else {"sample_weight": weights[scored]}
         return fitted | {"oob_score_": score(truth, predicted, **weighting)}
 
     def _features_per_member(self, n_features: int) -> int:

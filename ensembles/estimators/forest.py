@@ -51,6 +51,7 @@ class ForestClassifier(Classifier, Forest):
     max_features: int | float | str | None = "sqrt"
     voting: str = "soft"
     class_weight: Any = None
+    balanced_draws: bool = False
 
 
 @document

@@ -15,6 +15,7 @@ from ensembles.engine.threads import count_threads, run
 from ensembles.engine.trees import Trees, join
 from ensembles.estimators.base import Regressor
 from ensembles.estimators.docs import public
+from ensembles.estimators.draws import Draws
 from ensembles.estimators.ensemble import Ensemble
 from ensembles.estimators.fitted import Fit
 from ensembles.estimators.importing import for_unrounded_values
@@ -81,9 +82,9 @@ class ReferenceForestRegressor(Regressor, Ensemble):
     def _learn(self, data: TrainingSet) -> Fit:
         if not np.isfinite(data.X).all() or data.schema.encodings or (data.weights != 1).any():
             raise ValueError("The reference grower takes only finite numbers, without weights.")
-        if not self.bootstrap or self.max_samples is not None:
+        if not self.bootstrap or self.max_samples is not None or data.clusters is not None:
             raise ValueError(
-                "The reference grower draws full bootstrap samples, or takes `samples`."
+                "The reference grower draws full bootstrap samples of rows, or takes `samples`."
             )
         m = parameters.part("max_features", self.max_features, data.schema.n_features)
         leaf = parameters.integer("min_samples_leaf", self.min_samples_leaf, 1)
@@ -92,7 +93,7 @@ class ReferenceForestRegressor(Regressor, Ensemble):
         blocks = run(lambda plan: _grow(data, *plan, m, leaf), plans, n_threads)
         counts = [np.bincount(rows, weights[rows], len(data.X)) for rows, weights, _ in plans]
         fit = Fit(data.schema, None, Trees(join(blocks), 0, False))
-        return self._with_draws(fit, np.array(counts, COUNT), data)
+        return self._with_draws(fit, Draws.of(np.array(counts, COUNT), data), data)
 
     def _plans(self, n_rows: int) -> Iterator[tuple[Array, Array, int]]:
         """Each tree's rows, the weight of every training row, and its seed."""

@@ -32,8 +32,11 @@ class TrainingSet:
     schema: Schema
     X: Array
     response: Array  # the position in `classes`, for a classifier
-    weights: Array
     classes: Array | None
+    sample_weights: Array
+    weights: Array  # by which a member counts each row: these include the class weights
+    class_factors: Array | None = None  # None if the classes weigh the same
+    clusters: Array | None = None
 
     @property
     def n_classes(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.engine import sampling
+from ensembles.engine.sampling import COUNT, Sampler
 from ensembles.estimators.base import Classifier, Model, Regressor
 from ensembles.estimators.docs import document
 from ensembles.estimators.fitted import Fit
@@ -52,9 +52,8 @@ class DecisionTree(Model):
         return parameters.option("splitter", self.splitter, ("best", "random")) == "random"
 
     def _learn(self, data: TrainingSet) -> Fit:
-        present, n_features = data.weights > 0, data.schema.n_features
-        seed = parameters.seed(self.random_state)
-        samples = sampling.draw(seed, 1, present, present.sum(), False, n_features, n_features, 1)
+        sampler, n_features = Sampler(parameters.seed(self.random_state), 1, 1), data.X.shape[1]
+        samples = sampler.samples((data.weights[None] > 0).astype(COUNT), n_features, n_features)
         return Fit(data.schema, data.classes, grow_as(self, self._random_cuts, data, samples, 1))
 
 

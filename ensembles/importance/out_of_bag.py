@@ -87,7 +87,7 @@ def oob_permutation_importance(
     encoded = model.encode(X)
     if len(encoded) != draws.counts.shape[1]:
         model.require_training_rows(encoded)
-    judge = read_loss(loss, model.classes, y, len(encoded), draws.weights)
+    judge = read_loss(loss, model.classes, y, len(encoded), draws.sample_weights)
     model.require_training_rows(encoded, judge.truth)
     scored = read_groups(groups, names, X)
     ensemble = OutOfBag(
@@ -233,7 +233,7 @@ def _score_forest(
     advance: Advance,
 ) -> dict[str, Any]:
     """The increase in the loss of the out-of-bag predictions, each member shuffled on its own."""
-    counts = ensemble.draws.counts
+    counts = ensemble.draws.seen
     times_out = len(counts) - np.count_nonzero(counts, axis=0)
     scored = np.flatnonzero(times_out * (1 if loss.weights is None else loss.weights))
     baseline = ensemble.members.average(ensemble.X, ensemble.vote, ensemble.n_jobs, counts)[scored]

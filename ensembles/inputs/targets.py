@@ -89,10 +89,10 @@ def read_weights(sample_weight: Any, n_rows: int) -> Array:
     return weights
 
 
-def weigh_classes(class_weight: Any, classes: Array, codes: Array, weights: Array) -> Array:
-    """Multiply each row's weight by that of its class."""
+def read_class_weight(class_weight: Any, classes: Array, codes: Array, weights: Array) -> Array:
+    """The factor by which each class's rows are weighted."""
     if class_weight is None:
-        return weights
+        return np.ones(len(classes))
     if isinstance(class_weight, Mapping):
         labels = classes.tolist()
         unknown = [label for label in class_weight if label not in labels]
@@ -105,8 +105,8 @@ def weigh_classes(class_weight: Any, classes: Array, codes: Array, weights: Arra
             or not (weights * factors[codes]).any()
         ):
             raise ValueError("class_weight must be finite, not negative, and not all zero.")
-        return weights * factors[codes]
+        return factors
     if not isinstance(class_weight, str) or class_weight != "balanced":
         raise ValueError(f"class_weight must be None, 'balanced' or a dict; got {class_weight!r}.")
     totals = np.bincount(codes, weights)
-    return weights / np.where(totals, totals, 1)[codes] * (totals.sum() / np.count_nonzero(totals))
+    return totals.sum() / np.count_nonzero(totals) / np.where(totals, totals, np.inf)

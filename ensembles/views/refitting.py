@@ -70,7 +70,14 @@ class Recipe:
             model.max_features = parameters.part("max_features", model.max_features, n_features)
         return type(self)(model, self.feature_names)
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, seed: int | None = None) -> View:
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        seed: int | None = None,
+        clusters: Any = None,
+    ) -> View:
         """Fit a new copy, perhaps to fewer columns than it was set up for, or with a new seed."""
         model = clone(self._template)
         if seed is not None:
@@ -81,9 +88,13 @@ class Recipe:
                 model, "max_features", lambda m: isinstance(m, Integral) and int(m) > n_features
             )
             model.set_params(**dict.fromkeys(too_many, n_features))
-        step = f"{model.steps[-1][0]}__" if hasattr(model, "steps") else ""
-        weighting = {} if sample_weight is None else {f"{step}sample_weight": sample_weight}
-        model.fit(X, y, **weighting)
+        name, last = model.steps[-1] if hasattr(model, "steps") else ("", model)
+        step = f"{name}__" if name else ""
+        given = {
+            "sample_weight": sample_weight,
+            "clusters": clusters if isinstance(last, Model) else None,
+        }
+        model.fit(X, y, **{step + key: value for key, value in given.items() if value is not None})
         return view(model)
 
 

@@ -134,7 +134,7 @@ class MemberView(View):
         """`predict` for the training rows, each by the members that left it out; NaN if none."""
         X = self.fit.for_members(X, encoded := self.encode(X))
         self.require_training_rows(encoded)
-        return self.members.average(X, self.vote, self.n_jobs, self.draws.counts)
+        return self.members.average(X, self.vote, self.n_jobs, self.draws.seen)
 
     def of_members(self) -> "MemberView":
         return self

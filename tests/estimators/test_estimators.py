@@ -155,17 +155,6 @@ def test_only_the_ratios_of_weights_matter(scale):
     assert model.fit(X, LABELS, weights * scale).predict_proba(X) == pytest.approx(expected)
 
 
-def test_class_weights_are_sample_weights():
-    shares = {label: (label == LABELS).mean() for label in set(LABELS)}
-    factors = {label: 1 / (3 * share) for label, share in shares.items()}
-    model = RandomForestClassifier(20, min_samples_leaf=4, oob_score=True, random_state=0)
-    model.fit(X, LABELS, [factors[label] for label in LABELS])
-    for class_weight in (factors, "balanced"):
-        other = base.clone(model).set_params(class_weight=class_weight).fit(X, LABELS)
-        assert other.predict_proba(X) == pytest.approx(model.predict_proba(X))
-        assert other.oob_score_ == pytest.approx(model.oob_score_)
-
-
 def test_a_bagged_tree_brings_its_class_weights():
     settings = {"max_depth": 2, "class_weight": {"top": 9}}
     bag = BaggingClassifier(DecisionTreeClassifier(**settings), 5, random_state=0)

@@ -40,7 +40,9 @@ class ScoredRows:
         draws = model.draws
         draws.require_left_out()
         model.require_training_rows(encoded, loss.truth.astype(float))
-        return cls(model, X, loss, targets.read_weights(draws.weights, len(encoded)), draws.counts)
+        return cls(
+            model, X, loss, targets.read_weights(draws.sample_weights, len(encoded)), draws.seen
+        )
 
     def blocks(self, vote: bool) -> Iterator[tuple[slice, Array, Array]]:
         """Yield runs of rows, their predictions, and which of these count.

@@ -24,6 +24,8 @@ _FITTED = {"members_", "schema_", "bag_", "classes_", *_EXTRAS, *_DERIVED}
 def upgrade(state: dict[str, Any]) -> dict[str, Any]:
     """The same estimator in format 2."""
     settings = {name: value for name, value in state.items() if name not in _FITTED}
+    if "voting" in settings:
+        settings["balanced_draws"] = False
     return {"settings": settings, "fit": _fit(state) if "members_" in state else None}
 
 
@@ -32,9 +34,14 @@ def _fit(state: dict[str, Any]) -> dict[str, Any]:
     fit = {
         "schema": schema_as_data(state["schema_"]),
         "classes": state.get("classes_"),
-        "draws": vars(state["bag_"]) if "bag_" in state else None,
+        "draws": _draws(vars(state["bag_"])) if "bag_" in state else None,
         "extras": {name: state[name] for name in _EXTRAS if name in state},
     }
     if "packed" in members:
         return fit | {"trees": {name: value for name, value in members.items() if name != "format"}}
     return fit | {"learners": members["learners"], "features": members["features"]}
+
+
+def _draws(bag: dict[str, Any]) -> dict[str, Any]:
+    # Class weights cannot be told from sample weights here, so rows are still scored with both.
+    return bag | {"sample_weights": bag["weights"]}

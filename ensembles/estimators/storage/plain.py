@@ -1,5 +1,6 @@
 """A fit as dicts, lists and arrays, and back. A user's own learners and levels stay as they are."""
 
+from dataclasses import fields
 from typing import Any
 
 from ensembles.arrays import frozen
@@ -13,12 +14,16 @@ from ensembles.kernels.support.layout import SPLIT, SUMMARY, Packed
 Data = dict[str, Any]
 
 
+def _fields(record: Any) -> Data:
+    return {field.name: getattr(record, field.name) for field in fields(record)}
+
+
 def fit_as_data(fit: Fit) -> Data:
     members = fit.members
     data = {
         "schema": schema_as_data(fit.schema),
         "classes": fit.classes,
-        "draws": fit.draws and dict(vars(fit.draws)),
+        "draws": fit.draws and _fields(fit.draws),
         "extras": fit.extras,
     }
     if isinstance(members, Trees):
@@ -27,8 +32,8 @@ def fit_as_data(fit: Fit) -> Data:
 
 
 def schema_as_data(schema: Schema) -> Data:
-    encodings = {position: dict(vars(each)) for position, each in schema.encodings.items()}
-    return vars(schema) | {"encodings": encodings}
+    encodings = {position: _fields(each) for position, each in schema.encodings.items()}
+    return _fields(schema) | {"encodings": encodings}
 
 
 def fit_from_data(data: Data) -> Fit:

@@ -107,9 +107,9 @@ class OutOfBag:
 
 def left_out(draws: Draws, span: slice) -> tuple[Array, Array, Array]:
     """The member and the row of each entry in ``span``, and where each member's entries start."""
-    is_out = draws.counts[span] == 0
-    if draws.weights is not None:
-        is_out &= draws.weights > 0
+    is_out = draws.seen[span] == 0
+    if draws.sample_weights is not None:
+        is_out &= draws.sample_weights > 0
     found, starts = np.flatnonzero(is_out), np.arange(len(is_out) + 1) * is_out.shape[1]
     firsts = np.searchsorted(found, starts)
     members = np.repeat(np.arange(len(is_out)), np.diff(firsts))

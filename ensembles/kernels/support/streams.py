@@ -51,6 +51,17 @@ def draw_samples(keys: Array, pool: Array, size: int, replace: bool, counts: Arr
 
 
 @kernel
+def thin_samples(keys: Array, pool: Array, chances: Array, counts: Array) -> None:
+    """For each key, keep item ``pool[i]`` with ``chances[i]``, unless none would be left."""
+    for sample in range(len(keys)):
+        key, drawn, n_kept = keys[sample], counts[sample], 0
+        for i in range(len(pool)):
+            n_kept += drawn[pool[i]] * (uniform(key, i) < chances[i])
+        for i in range(len(pool) if n_kept else 0):
+            drawn[pool[i]] *= uniform(key, i) < chances[i]
+
+
+@kernel
 def derive_keys(seed: np.uint64, purpose: int, keys: Array) -> None:
     """Fill ``keys`` with the first keys of the stream that ``seed`` keeps for ``purpose``."""
     stream = draw(draw(seed, 0), purpose)
