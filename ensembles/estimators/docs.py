@@ -49,9 +49,11 @@ _PARAMETERS = {
         "there are. With `clusters`, it counts clusters.",
     ),
     "oob_score": (
-        "bool or callable",
-        "Compute the out-of-bag predictions and `oob_score_` while fitting: R² or accuracy, or "
-        "`oob_score(y_true, y_pred)`. Rows that no member left out are NaN and are not scored.",
+        "bool, str or callable",
+        "Compute the out-of-bag predictions and `oob_score_` while fitting: R² or accuracy; a "
+        "classifier's 'roc_auc' or 'average_precision'; or `oob_score(y_true, y_pred)`, which gets "
+        "probabilities if it ranks rows or takes nothing else. "
+        "Rows that no member left out are NaN and are not scored.",
     ),
     "voting": (
         "{'soft', 'hard'}",

@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from sklearn.base import is_classifier
 
 from ensembles.arrays import Array
 from ensembles.engine import sampling
 from ensembles.engine.trees import Trees
+from ensembles.estimators import oob_scoring
 from ensembles.estimators.base import Model
 from ensembles.estimators.draws import Draws
 from ensembles.estimators.fitted import Fit
@@ -87,30 +89,16 @@ class Ensemble(Model):
 
     @property
     def _scores_out_of_bag(self) -> bool:
-        return callable(self.oob_score) or parameters.flag("oob_score", self.oob_score)
+        return oob_scoring.is_wanted(self.oob_score, is_classifier(self))
 
     def _with_draws(self, fit: Fit, draws: Draws, data: TrainingSet) -> Fit:
         scores = self._score_out_of_bag(fit, draws, data) if self._scores_out_of_bag else {}
         return replace(fit, draws=draws, extras=fit.extras | scores)
 
     def _score_out_of_bag(self, fit: Fit, draws: Draws, data: TrainingSet) -> dict[str, Any]:
-        from sklearn.metrics import accuracy_score, r2_score  # slow to import, and seldom needed
-
         X = fit.for_members(data.original, data.X)
         average = fit.members.average(X, self._votes, self._n_jobs, draws.seen)
-        scored = ~np.isnan(average[:, 0]) & (data.sample_weights > 0)
-        truth, default = data.response[scored], r2_score
-        if data.classes is None:
-            fitted: dict[str, Any] = {"oob_prediction_": average[:, 0]}
-            predicted = average[scored, 0]
-        else:
-            fitted, default = {"oob_decision_function_": average}, accuracy_score
-            truth = data.classes[truth.astype(np.intp)]
-            predicted = data.classes[average[scored].argmax(axis=1)]
-        score = self.oob_score if callable(self.oob_score) else default
-        weights = draws.sample_weights
-        weighting = {} if weights is None else {"sample_weight": weights[scored]}
-        return fitted | {"oob_score_": score(truth, predicted, **weighting)}
+        return oob_scoring.attributes(self.oob_score, average, data, draws.sample_weights)
 
     def _features_per_member(self, n_features: int) -> int:
         return n_features

@@ -3,6 +3,7 @@
 A shadow has the values of its feature, and so the same number of chances to fit noise.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,13 @@ from ensembles.arrays import Array, frozen
 from ensembles.estimators.training import Encoded
 from ensembles.importance.aggregation import average_decreases
 from ensembles.importance.machinery.groups import read_groups
-from ensembles.importance.machinery.shuffles import shuffled_rows
+from ensembles.importance.machinery.shuffles import moved_rows
 from ensembles.importance.machinery.uncertainty import replicate_error
 from ensembles.importance.result import Importance
 from ensembles.inputs import parameters, targets
 from ensembles.inputs.schema import Schema
 from ensembles.progress import progress
-from ensembles.views import Predictor, Recipe, tables
+from ensembles.views import Predictor, Recipe, clusters_for, tables
 
 
 def corrected_impurity_importance(
@@ -28,6 +29,7 @@ def corrected_impurity_importance(
     n_repeats: int = 5,
     groups: Any = None,
     sample_weight: Any = None,
+    clusters: Any = None,
     random_state: Any = None,
 ) -> Importance:
     """A feature's decrease in impurity, less that of a copy with its rows shuffled.
@@ -47,17 +49,28 @@ def corrected_impurity_importance(
     groups : dict, list or "auto", optional
         Features whose scores are added up, as in `permutation_importance`.
     sample_weight : array-like of shape (n_rows,), optional
+    clusters : array-like of shape (n_rows,), optional
+        Labels of related rows, which the forests draw and the copies move together. The default
+        is those of the forest's own fit.
     random_state : int, generator or None
 
     Returns
     -------
     Importance
-        With one replicate for each forest. The standard error does not cover the rows.
+        With one replicate for each forest. The standard error is how far chance moves the score
+        of a useless feature, judged by its copies. For a useful one it is too small.
     """
     gaps, about = _against_shadows(
-        forest, X, y, 1.0, n_repeats, groups, sample_weight, random_state
+        forest, X, y, 1.0, n_repeats, groups, sample_weight, clusters, random_state
     )
-    return _result(gaps, "corrected impurity importance", "raw", about)
+    result = _result(gaps, "corrected impurity importance", "raw", about)
+    # A useless feature is one more shuffle, whose luck is the same in every forest.
+    return replace(
+        result,
+        standard_error=result.standard_error * np.sqrt(len(gaps) + 1),
+        degrees_of_freedom=max(1, len(gaps) - 1),
+        error_covers="the luck of a useless feature",
+    )
 
 
 def partial_permutation_importance(
@@ -69,6 +82,7 @@ def partial_permutation_importance(
     n_repeats: int = 50,
     groups: Any = None,
     sample_weight: Any = None,
+    clusters: Any = None,
     random_state: Any = None,
 ) -> Importance:
     """How reliably a feature beats, in impurity, a copy with some of its rows shuffled.
@@ -83,7 +97,7 @@ def partial_permutation_importance(
 
     Parameters
     ----------
-    forest, X, y, groups, sample_weight, random_state
+    forest, X, y, groups, sample_weight, clusters, random_state
         As in `corrected_impurity_importance`.
     share : float, default=0.2
         The share of the rows that are shuffled among themselves in the copies.
@@ -98,7 +112,7 @@ def partial_permutation_importance(
     if not 0 < share <= 1:
         raise ValueError(f"share must lie in (0, 1]; got {share!r}.")
     gaps, about = _against_shadows(
-        forest, X, y, share, n_repeats, groups, sample_weight, random_state
+        forest, X, y, share, n_repeats, groups, sample_weight, clusters, random_state
     )
     return _result(np.sign(gaps), "partial permutation importance", "wins less losses", about)
 
@@ -111,6 +125,7 @@ def _against_shadows(
     n_repeats: int,
     groups: Any,
     sample_weight: Any,
+    clusters: Any,
     random_state: Any,
 ) -> tuple[Array, dict[str, Any]]:
     """Each group's decrease less its shadow's (repeats × groups), and the names that go with it."""
@@ -121,14 +136,13 @@ def _against_shadows(
     recipe = recipe.with_candidates_for(d)
     encodings = {j + shift: e for j, e in table.schema.encodings.items() for shift in (0, d)}
     present = targets.read_weights(sample_weight, X.shape[0]) > 0
+    clusters = clusters_for(forest, X, clusters)
     gaps = np.empty((n_repeats, d))
     with progress(n_repeats, "Refitting") as bar:
-        for repeat, order in enumerate(shuffled_rows(seed, n_repeats, present)):
-            moved = order[: max(2, round(share * len(order)))]
-            doubled = np.hstack([table.values, table.values])
-            doubled[np.sort(moved), d:] = table.values[moved]
+        for repeat, donors in enumerate(moved_rows(seed, n_repeats, present, clusters, share)):
+            doubled = np.hstack([table.values, table.values[donors]])
             both = Encoded(doubled, Schema(2 * d, None, encodings), frozen(doubled))
-            model = recipe.fit(both, y, sample_weight, (seed + repeat) % 2**63).of_members()
+            model = recipe.fit(both, y, sample_weight, seed + repeat, clusters).of_members()
             scores = average_decreases(model.trees.decreases(2 * d)) * model.trees.impurity_unit
             gaps[repeat] = scores[:d] - scores[d:]
             bar.update()

@@ -10,7 +10,7 @@ from ensembles.importance.aggregation import LOSS_SCALINGS
 from ensembles.importance.machinery import model_changes
 from ensembles.importance.machinery.cells import read_conditional
 from ensembles.importance.machinery.groups import read_groups
-from ensembles.importance.machinery.scores import Comparison, summarise
+from ensembles.importance.machinery.scores import Comparison, summarise, with_classes
 from ensembles.importance.machinery.shuffles import (
     batches,
     draw,
@@ -18,10 +18,10 @@ from ensembles.importance.machinery.shuffles import (
     rounds,
     shuffle_keys,
 )
-from ensembles.importance.machinery.uncertainty import row_error, without_double_count
 from ensembles.importance.result import Importance
 from ensembles.inputs import parameters
-from ensembles.losses import read_loss
+from ensembles.inputs.clusters import read_clusters
+from ensembles.losses import default_for_importance, read_loss
 from ensembles.progress import progress
 from ensembles.views import Predictor, tables, view
 
@@ -36,7 +36,9 @@ def permutation_importance(
     groups: Any = None,
     conditional: bool | float = False,
     scaling: str = "raw",
+    by_class: bool = False,
     sample_weight: Any = None,
+    clusters: Any = None,
     shuffles: Any = None,
     random_state: Any = None,
     n_jobs: int | None = -1,
@@ -51,10 +53,12 @@ def permutation_importance(
         The rows to measure on. Held-out rows show what the model's accuracy depends on; training
         rows also credit features through which it memorised noise.
     loss : str or callable, optional
-        "squared_error" (the default) or "absolute_error" for a regressor; "misclassification"
-        (the default), "brier" or "log_loss" for a classifier. Or ``loss(y, predicted)``, lower
-        being better, which returns one value for each row or one in all; a classifier passes it
-        probabilities, with a column for each of ``classes_``.
+        For a regressor "correlation" (the default), "squared_error" or "absolute_error". For a
+        classifier "roc_auc" (the default), "average_precision", "misclassification", "brier" or
+        "log_loss". Correlation, AUC and average precision are taken from 1. They ignore how widely
+        the predictions spread, which a shuffle changes even for a useless feature. Or
+        ``loss(y, predicted)``, lower being better, which returns one value for each row or one in
+        all; a classifier passes it probabilities, with a column for each of ``classes_``.
     n_repeats : int, default=5
         The number of shuffles.
     groups : dict or list, optional
@@ -68,8 +72,13 @@ def permutation_importance(
     scaling : {"raw", "sd", "standard_error", "ratio"}, default="raw"
         Divide the increase by nothing, by its standard deviation or standard error over the
         shuffles, or by the loss before shuffling.
+    by_class : bool, default=False
+        Also score each class, in the result's `by_class`: its ranking against the rest under
+        "roc_auc" and "average_precision", and the loss of its own rows under any other loss.
     sample_weight : array-like of shape (n_rows,), optional
-        Weighs each row's loss. A row of weight 0 is treated as absent.
+        A row counts, in the loss and as a lender of values, as if it were repeated this often.
+    clusters : array-like of shape (n_rows,), optional
+        Labels of related rows, such as a subject's visits. The standard errors allow for them.
     shuffles : array-like of shape (n_repeats, n_rows), optional
         Use these in place of random ones: row ``i`` takes its value from row ``shuffles[r][i]``.
     random_state : int, generator or None
@@ -86,7 +95,10 @@ def permutation_importance(
     parameters.option("scaling", scaling, LOSS_SCALINGS)
     X, names = tables.read_table(X, fitted.feature_names)
     scored = read_groups(groups, names, X)
-    judge = read_loss(loss, fitted.classes, y, X.shape[0], sample_weight)
+    judge = read_loss(
+        loss, fitted.classes, y, X.shape[0], sample_weight, read_clusters(clusters, X.shape[0])
+    )
+    judge = default_for_importance(judge) if loss is None else judge
     if judge.weights is not None and not judge.weights.all():
         if shuffles is not None:
             raise ValueError("With shuffles=, leave out the rows of weight 0 yourself.")
@@ -102,36 +114,34 @@ def permutation_importance(
     strata = read_conditional(conditional, X, shuffles)
     keys = shuffle_keys(random_state, 1)
     predictor = (
-        model_changes.Forest(fitted.of_members(), X, n_jobs)
+        model_changes.Forest(fitted.of_members(), X, judge, n_jobs)
         if fitted.has_trees
         else model_changes.AnyModel(fitted, X, judge)
     )
-    comparison = Comparison(judge, predictor.baseline)
-    increases, error = np.empty((n_repeats, len(scored))), np.empty(len(scored))
-    with progress(increases.size, "Shuffling") as bar:
+    losses, labels = with_classes(judge, by_class)
+    comparisons = [Comparison(each, predictor.baseline, n_repeats, len(scored)) for each in losses]
+    lent = 1 / len(rows) if shuffles else comparisons[0].shares
+    with progress(n_repeats * len(scored), "Shuffling") as bar:
         for batch in batches(scored, predictor.baseline.size, strata):
-            credits = np.zeros((len(batch.positions), len(rows)))
             for repeats in rounds(n_repeats, len(batch.positions) * predictor.baseline.size):
                 drawn = [
-                    shuffles[r] if shuffles else draw(keys, r, rows, firsts, batch.cells)
+                    shuffles[r]
+                    if shuffles
+                    else draw(keys, r, rows, firsts, batch.cells, judge.weights)
                     for r in repeats
                 ]
                 predictions = predictor.predictions(batch, drawn, bar.update)
                 for repeat, donors in zip(repeats, drawn, strict=True):
-                    parts = comparison.parts(islice(predictions, len(batch.positions)))
-                    increases[repeat, batch.positions] = parts.sum(axis=1)
-                    credits += parts
-                    credits[:, donors] += parts
-            error[batch.positions] = row_error(
-                credits / n_repeats, comparison.shares + 1 / len(rows)
-            )
+                    shuffled = list(islice(predictions, len(batch.positions)))
+                    for comparison in comparisons:
+                        comparison.add(repeat, batch.positions, shuffled, donors)
+            for comparison in comparisons:
+                comparison.close(batch.positions, lent)
     return summarise(
         scored,
-        increases,
-        without_double_count(error, increases) if comparison.by_row else None,
-        replicates="shuffles",
-        scaling=scaling,
-        original=comparison.baseline,
+        [comparison.outcome("shuffles") for comparison in comparisons],
+        labels,
+        scaling,
         measure="conditional " * bool(conditional) + "permutation importance",
         loss=judge.name,
         averaging="whole model",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 
 from ensembles.arrays import Array
 
@@ -27,6 +27,9 @@ class Importance:
         Their standard errors; NaN if there is only one replicate to go by.
     error_covers : str
         The randomness that `standard_error` accounts for. It accounts for no other.
+    degrees_of_freedom : float
+        Those of `interval`'s Student's t. Infinite, for a normal interval, unless the standard
+        errors rest on clusters or on shuffled copies.
     importances : ndarray of shape (n_features, n_replicates)
         The values that were averaged.
     replicates : str
@@ -35,6 +38,8 @@ class Importance:
         How the scores were computed. For impurity measures `loss` is the split criterion.
     baseline : float or None
         The loss with every feature intact.
+    by_class : dict or None
+        With ``by_class=True``, a result like this one for each label.
     p_values, adjusted_p_values : ndarray of shape (n_features,) or None
         Tests only: for each feature alone, and corrected for testing them all.
     null_importances : ndarray of shape (n_features, n_permutations) or None
@@ -55,6 +60,8 @@ class Importance:
     p_values: Array | None = None
     adjusted_p_values: Array | None = None
     null_importances: Array | None = None
+    degrees_of_freedom: float = np.inf
+    by_class: "dict[Any, Importance] | None" = None
 
     @property
     def importances_std(self) -> Array:
@@ -72,10 +79,12 @@ class Importance:
         return float(self.importances_mean[self.feature_names.index(name)])
 
     def interval(self, level: float = 0.95) -> tuple[Array, Array]:
-        """The lower and upper ends of normal intervals for the randomness in `error_covers`."""
+        """The lower and upper ends of intervals for the randomness in `error_covers`."""
         if not 0 < level < 1:
             raise ValueError(f"level must lie between 0 and 1, such as 0.95; got {level!r}.")
-        reach = ndtri((1 + level) / 2) * self.standard_error
+        upper, freedom = (1 + level) / 2, self.degrees_of_freedom
+        quantile = ndtri(upper) if np.isinf(freedom) else stdtrit(freedom, upper)
+        reach = quantile * self.standard_error
         return self.importances_mean - reach, self.importances_mean + reach
 
     def to_frame(self) -> Any:

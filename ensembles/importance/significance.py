@@ -11,14 +11,14 @@ from ensembles.arrays import Array
 from ensembles.estimators.training import Encoded
 from ensembles.importance.impurity import impurity_importance
 from ensembles.importance.machinery.groups import read_groups
-from ensembles.importance.machinery.shuffles import shuffled_rows
+from ensembles.importance.machinery.shuffles import moved_rows
 from ensembles.importance.out_of_bag import oob_permutation_importance
 from ensembles.importance.result import Importance
 from ensembles.inputs import parameters, targets
 from ensembles.inputs.schema import Schema
 from ensembles.losses import read_loss
 from ensembles.progress import progress
-from ensembles.views import Predictor, Recipe, tables
+from ensembles.views import Predictor, Recipe, clusters_for, tables
 
 
 def importance_test(
@@ -31,6 +31,7 @@ def importance_test(
     correction: str = "max",
     groups: Any = None,
     sample_weight: Any = None,
+    clusters: Any = None,
     random_state: Any = None,
 ) -> Importance:
     """Test each score against the scores of forests fitted to shuffled responses.
@@ -60,6 +61,10 @@ def importance_test(
         As in `permutation_importance`.
     sample_weight : array-like of shape (n_rows,), optional
         A weight moves with its response.
+    clusters : array-like of shape (n_rows,), optional
+        Labels of related rows; the default is those of the forest's own fit. Each cluster takes
+        the responses of another, repeated to its size. The test is then exact if the response is
+        constant within clusters, or if they are equal in size and their rows in no special order.
     random_state : int, generator or None
         Seeds the shuffles, and the forest if it has no seed.
 
@@ -78,6 +83,7 @@ def importance_test(
     classes = targets.read_labels(y, X.shape[0])[0] if recipe.is_classifier else None
     labels = read_loss(None, classes, y, X.shape[0], None).labels
     weights = targets.read_weights(sample_weight, X.shape[0])
+    clusters = clusters_for(forest, X, clusters)
     if callable(measure):
         if groups is not None:
             raise ValueError("With a measure of your own, give the groups to that measure.")
@@ -88,14 +94,13 @@ def importance_test(
         measure = _measure(measure, groups, seed)
 
     def score(rows: Array) -> Importance:
-        return measure(recipe.fit(encoded, labels[rows], weights[rows]).model, X, labels[rows])
+        refitted = recipe.fit(encoded, labels[rows], weights[rows], clusters=clusters)
+        return measure(refitted.model, X, labels[rows])
 
-    rows, present = np.arange(len(labels)), weights > 0
     with progress(n_permutations, "Refitting") as bar:
-        observed = score(rows)
+        observed = score(np.arange(len(labels)))
         scores = [observed.importances_mean]
-        for order in shuffled_rows(seed, n_permutations, present):
-            rows[present] = order
+        for rows in moved_rows(seed, n_permutations, weights > 0, clusters):
             scores.append(score(rows).importances_mean)
             bar.update()
     table = np.array(scores)

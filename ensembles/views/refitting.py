@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
 
+from sklearn import config_context, get_config
 from sklearn.base import clone, is_classifier
 
+from ensembles.arrays import Array
 from ensembles.estimators.base import Model
 from ensembles.estimators.ensemble import Ensemble
 from ensembles.inputs import parameters
+from ensembles.inputs.clusters import read_clusters
 from ensembles.views.view import Predictor, View, fitted_names, is_importable, view
 
 
@@ -45,9 +48,20 @@ class Recipe:
         return is_classifier(self._template)
 
     @property
-    def may_pick_columns(self) -> bool:
-        """Whether it holds a pipeline, which may look for its columns by name."""
-        return bool(_named(self._template, "steps", lambda _: True))
+    def needs_every_column(self) -> bool:
+        """Whether taking a column away would change more than what the model can see.
+
+        A pipeline may look for its columns by name, and a share of the features that
+        `with_candidates_for` cannot reach would come to a smaller number.
+        """
+        model = self._template
+        shares = set(_named(model, "max_features", lambda m: m is not None))
+        is_search = hasattr(model, "param_grid") or hasattr(model, "param_distributions")
+        if is_search:
+            shares |= set(_named(model, "max_features", lambda _: True))
+        if isinstance(model, Model) or is_importable(model):
+            shares.discard("max_features")
+        return bool(shares or _named(model, "steps", lambda _: True))
 
     @property
     def leaves_rows_out(self) -> bool:
@@ -81,21 +95,54 @@ class Recipe:
         """Fit a new copy, perhaps to fewer columns than it was set up for, or with a new seed."""
         model = clone(self._template)
         if seed is not None:
-            model.random_state = seed
+            model.random_state = seed % 2**31
         if not hasattr(model, "steps"):
             n_features = X.shape[1]
             too_many = _named(
                 model, "max_features", lambda m: isinstance(m, Integral) and int(m) > n_features
             )
             model.set_params(**dict.fromkeys(too_many, n_features))
-        name, last = model.steps[-1] if hasattr(model, "steps") else ("", model)
-        step = f"{name}__" if name else ""
-        given = {
-            "sample_weight": sample_weight,
-            "clusters": clusters if isinstance(last, Model) else None,
-        }
-        model.fit(X, y, **{step + key: value for key, value in given.items() if value is not None})
+        _fit(model, X, y, sample_weight, clusters)
         return view(model)
+
+
+def clusters_for(model: Predictor, X: Any, clusters: Any) -> Array | None:
+    """Check a ``clusters=`` argument. A model fitted to clusters is never refitted without them."""
+    if clusters is not None or not (isinstance(model, Model) and hasattr(model, "n_features_in_")):
+        return read_clusters(clusters, X.shape[0])
+    fitted = view(model).of_members()
+    draws = fitted.fit.draws
+    if draws is None or draws.clusters is None:
+        return None
+    try:
+        fitted.require_training_rows(fitted.encode(X))
+    except ValueError as error:
+        raise ValueError(
+            "The model was fitted with clusters, but on other rows. Pass clusters= for these."
+        ) from error
+    return draws.clusters
+
+
+def _fit(model: Any, X: Any, y: Any, sample_weight: Any, clusters: Any) -> None:
+    """Fit, handing the weights and the clusters to whichever part of the model takes them."""
+    last, step = model, ""
+    while hasattr(last, "steps"):
+        name, last = last.steps[-1]
+        step += f"{name}__"
+    given = {
+        "sample_weight": sample_weight,
+        "clusters": clusters if isinstance(last, Model) else None,
+    }
+    given = {key: value for key, value in given.items() if value is not None}
+    is_routed = get_config()["enable_metadata_routing"]
+    if not (step and is_routed) or model.get_metadata_routing().consumes("fit", given) == set(
+        given
+    ):
+        model.fit(X, y, **{(key if is_routed else step + key): v for key, v in given.items()})
+        return
+    # The pipeline's steps have not asked for them, so they are addressed to the last.
+    with config_context(enable_metadata_routing=False):
+        _fit(model, X, y, sample_weight, clusters)
 
 
 def _named(model: Any, name: str, wanted: Callable[[Any], bool]) -> list[str]:

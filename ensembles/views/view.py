@@ -58,6 +58,18 @@ class View:
             return (np.asarray(self.model.predict(X))[:, None] == self.classes).astype(float)
         return np.asarray(self.model.predict_proba(X), float)
 
+    def class_scores(self, X: Any) -> Array:
+        """Rows × classes numbers to rank rows by: probabilities, else margins, else votes."""
+        if self.has_probabilities or not hasattr(self.model, "decision_function"):
+            return self.predict(X)
+        margins = np.asarray(self.model.decision_function(X), float)
+        if margins.ndim == 1:
+            return np.column_stack([-margins, margins])
+        # A support vector machine can be set to give a margin for each pair of classes instead.
+        settings = getattr(self.model, "get_params", dict)().values()
+        by_pair = any(isinstance(value, str) and value == "ovo" for value in settings)
+        return self.predict(X) if by_pair else margins
+
     def of_members(self) -> "MemberView":
         """This view, for an analysis that must see inside the model."""
         raise TypeError(

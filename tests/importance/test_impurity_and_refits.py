@@ -53,7 +53,7 @@ def test_drop_column_finds_the_population_values():
     for covariance, expected in [(np.eye(2), 4), ([[1, 1], [1, 1.01]], 0.0396)]:
         problem = LinearNormal([2, 0], covariance, noise=0.5)
         rows = *problem.sample(50_000, 0), *problem.sample(50_000, 1)
-        result = en.drop_column_importance(LinearRegression(), *rows)
+        result = en.drop_column_importance(LinearRegression(), *rows, loss="squared_error")
         assert abs(result["x0"] - expected) < 3 * result.standard_error[0] < 0.08 * expected
 
 
@@ -62,12 +62,12 @@ def test_drop_column_equals_refitting_by_hand():
         errors = [np.mean((predict(np.delete(X, j, 1)) - Y) ** 2) for j in ([], *range(6))]
         return np.subtract(errors[1:], errors[0])
 
-    result = en.drop_column_importance(LinearRegression(), X, Y, cv=KFold(4))
+    result = en.drop_column_importance(LinearRegression(), X, Y, cv=KFold(4), loss="squared_error")
     expected = increases(lambda X: cross_val_predict(LinearRegression(), X, Y, cv=4))
     np.testing.assert_allclose(result.importances_mean, expected)
     for given, kept in [(6, None), (1 / 3, 2)]:
         forest = en.RandomForestRegressor(40, max_features=given, random_state=0)
-        result = en.drop_column_importance(forest, X, Y)
+        result = en.drop_column_importance(forest, X, Y, loss="squared_error")
         forest.set_params(max_features=kept)
         expected = increases(lambda X, forest=forest: forest.fit(X, Y).predict_oob(X))
         np.testing.assert_allclose(result.importances_mean, expected)

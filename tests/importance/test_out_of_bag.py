@@ -59,15 +59,21 @@ def brier(y, shares):
 @pytest.mark.parametrize(
     ("forest", "y", "weights", "loss", "row_loss"),
     [
-        (en.RandomForestRegressor(), Y, None, None, squared),
-        (en.RandomForestRegressor(), Y, WEIGHTS, None, squared),
+        (en.RandomForestRegressor(), Y, None, "squared_error", squared),
+        (en.RandomForestRegressor(), Y, WEIGHTS, "squared_error", squared),
         (en.RandomForestRegressor(), Y, WEIGHTS, squared, squared),
         (en.RandomForestRegressor(), Y, WEIGHTS, metrics.mean_squared_error, squared),
-        (en.BaggingRegressor(KNeighborsRegressor()), Y, None, None, squared),
-        (en.ExtraTreesRegressor(max_samples=0.5), Y, None, None, squared),
+        (en.BaggingRegressor(KNeighborsRegressor()), Y, None, "squared_error", squared),
+        (en.ExtraTreesRegressor(max_samples=0.5), Y, None, "squared_error", squared),
         (en.RandomForestClassifier(min_samples_leaf=4), LABELS, WEIGHTS, "brier", brier),
         (en.RandomForestClassifier(max_depth=3, voting="hard"), LABELS // 2, None, "brier", brier),
-        (en.RandomForestClassifier(), LABELS, None, None, lambda y, p: p.argmax(axis=1) != y),
+        (
+            en.RandomForestClassifier(),
+            LABELS,
+            None,
+            "misclassification",
+            lambda y, p: p.argmax(axis=1) != y,
+        ),
     ],
 )
 def test_every_convention_equals_a_slow_loop(forest, y, weights, loss, row_loss):
@@ -102,7 +108,7 @@ def test_every_order_is_equally_likely():
 
 def test_trees_that_left_out_no_row_are_skipped():
     forest = en.RandomForestRegressor(40, random_state=0).fit(X[:3], Y[:3])
-    result = en.oob_permutation_importance(forest, X[:3], Y[:3])
+    result = en.oob_permutation_importance(forest, X[:3], Y[:3], averaging="per_tree")
     assert result.importances.shape[1] == (forest.inbag_counts_ == 0).any(axis=1).sum() < 40
     assert np.isfinite(result.importances_mean).all()
 

@@ -138,7 +138,8 @@ def test_intervals_cover_the_population_values_at_their_level():
     for _ in range(600):
         X = rng.normal(size=(400, 2))
         y = Truth().predict(X) + 0.5 * rng.normal(size=400)
-        low, high = en.permutation_importance(Truth(), X, y, random_state=rng).interval(0.9)
+        result = en.permutation_importance(Truth(), X, y, loss="squared_error", random_state=rng)
+        low, high = result.interval(0.9)
         covered.append((low < [8, 2]) & (high > [8, 2]))
     np.testing.assert_allclose(np.mean(covered, axis=0), 0.9, atol=0.04)
 
@@ -152,12 +153,16 @@ def test_the_copied_feature_listing():
     for X in (Z, copied):
         train, test = (X[:1000], y[:1000]), (X[1000:], y[1000:])
         forest = en.ReferenceForestRegressor(n_estimators=200, min_samples_leaf=5).fit(*train)
-        shuffled = en.permutation_importance(forest, *test, shuffles=sklearn_shuffles(1000, 10))
+        shuffled = en.permutation_importance(
+            forest, *test, loss="squared_error", shuffles=sklearn_shuffles(1000, 10)
+        )
         values = [
             shuffled.baseline,
             *en.impurity_importance(forest, scaling="normalised_by_tree").importances_mean,
             *shuffled.importances_mean,
-            en.drop_column_importance(forest, *train, *test, groups=[0])["x0"],
+            en.drop_column_importance(forest, *train, *test, loss="squared_error", groups=[0])[
+                "x0"
+            ],
         ]
         printed.append(" ".join(f"{round(value, 2) + 0.0:.2f}" for value in values))
     assert printed == [
@@ -193,7 +198,7 @@ def test_a_constant_response_scores_zero(kind):
     ]
     for scaling in ("raw", "sd", "standard_error", "ratio"):
         results.append(en.permutation_importance(forest, X, y, scaling=scaling))
-        results.append(en.oob_permutation_importance(forest, X, y, scaling=scaling))
+        results.append(en.oob_permutation_importance(forest, X, y, scaling=scaling, n_repeats=2))
     for result in results:
         assert not result.importances_mean.any() and not result.standard_error.any()
 

@@ -56,11 +56,12 @@ def test_groups_join_related_columns_of_any_type_and_no_others():
 def test_a_conditional_shuffle_finds_twice_the_residual_variance():
     X, y = PAIR.sample(20_000, 0)
     model = LinearRegression().fit(X, y)
-    plain = en.permutation_importance(model, X, y, random_state=0)
-    conditional = en.permutation_importance(model, X, y, conditional=True, random_state=0)
+    options = {"loss": "squared_error", "random_state": 0}
+    plain = en.permutation_importance(model, X, y, **options)
+    conditional = en.permutation_importance(model, X, y, conditional=True, **options)
     assert conditional["x0"] == pytest.approx(2 * (1 - 0.9**2), rel=0.08)
     assert conditional["x2"] == plain["x2"]
-    beyond = en.permutation_importance(model, X, y, conditional=0.95, random_state=0)
+    beyond = en.permutation_importance(model, X, y, conditional=0.95, **options)
     np.testing.assert_array_equal(beyond.importances, plain.importances)
 
 
@@ -73,7 +74,7 @@ def test_an_exact_copy_adds_nothing_given_its_original(measure):
     forest = en.RandomForestRegressor(20, random_state=0).fit(frame, y)
     groups = ["town", "code", ["town", "code"]]
     result = measure(forest, frame, y, groups=groups, conditional=True, random_state=0)
-    assert result["town"] == result["code"] == 0 and result["town + code"] > 2
+    assert result["town"] == result["code"] == 0 and result["town + code"] > 0.3
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,9 @@ def run(seed: int = 0) -> PencilForest:
     permutation = average_increases([[float(each) for each in t.increases.values()] for t in trees])
 
     def library(shuffles: object) -> np.ndarray:
-        return en.oob_permutation_importance(forest, X, Y, shuffles=shuffles).importances_mean
+        return en.oob_permutation_importance(
+            forest, X, Y, loss="squared_error", averaging="per_tree", shuffles=shuffles
+        ).importances_mean
 
     # A tree's increase depends on its own shuffle alone, so the trees can take theirs in step.
     every = [library(each) for each in zip(*(permutations(t.left_out) for t in trees), strict=True)]

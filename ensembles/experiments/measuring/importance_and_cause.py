@@ -39,7 +39,9 @@ def measure(rng: np.random.Generator) -> np.ndarray:
     forest = en.RandomForestRegressor(N_TREES, random_state=rng, n_jobs=1).fit(X, y)
     scores = [
         en.impurity_importance(forest),
-        en.permutation_importance(forest, *test, n_repeats=2, random_state=rng, n_jobs=1),
+        en.permutation_importance(
+            forest, *test, loss="squared_error", n_repeats=2, random_state=rng, n_jobs=1
+        ),
     ]
     return np.array([each.importances_mean for each in scores])
 

@@ -48,9 +48,15 @@ def listing(seed: int) -> tuple[dict[str, en.Importance], np.ndarray, dict[str, 
     forest = en.RandomForestRegressor(200, max_features=None, random_state=seed).fit(X, y)
     scores = {
         "impurity": en.impurity_importance(forest),
-        "held_out": en.permutation_importance(forest, X_test, y_test, random_state=seed),
-        "per_tree": en.oob_permutation_importance(forest, X, y, random_state=seed),
-        "drop_column": en.drop_column_importance(forest, X, y, X_test, y_test),
+        "held_out": en.permutation_importance(
+            forest, X_test, y_test, loss="squared_error", random_state=seed
+        ),
+        "per_tree": en.oob_permutation_importance(
+            forest, X, y, loss="squared_error", averaging="per_tree", random_state=seed
+        ),
+        "drop_column": en.drop_column_importance(
+            forest, X, y, X_test, y_test, loss="squared_error"
+        ),
     }
     donors = X_test[np.random.default_rng(seed).permutation(N_ROWS)]
     return (
@@ -72,15 +78,15 @@ def measure(rng: np.random.Generator) -> dict[str, np.ndarray]:
         "impurity": en.impurity_importance(forest),
         "share_by_tree": en.impurity_importance(forest, scaling="normalised_by_tree"),
         "held_out": en.permutation_importance(
-            forest, *test, n_repeats=2, random_state=seed, n_jobs=1
+            forest, *test, loss="squared_error", n_repeats=2, random_state=seed, n_jobs=1
         ),
         **{
             averaging: en.oob_permutation_importance(
-                forest, X, y, averaging=averaging, random_state=seed, n_jobs=1
+                forest, X, y, loss="squared_error", averaging=averaging, random_state=seed, n_jobs=1
             )
             for averaging in ("per_tree", "pooled", "forest")
         },
-        "drop_column": en.drop_column_importance(forest, X, y, *test),
+        "drop_column": en.drop_column_importance(forest, X, y, *test, loss="squared_error"),
     }
     root = np.mean([np.cov(y, fweights=counts, ddof=0) for counts in forest.inbag_counts_])
     return {name: each.importances_mean for name, each in scores.items()} | {"root": np.array(root)}

@@ -61,6 +61,7 @@ def run(seed: int = 0) -> MeasuringExercises:
         Product(),
         corners,
         product,
+        loss="squared_error",
         groups=[0, [0, 1]],
         shuffles=[np.roll(np.arange(4), step) for step in range(4)],
     ).importances_mean

@@ -40,7 +40,9 @@ def curves(rng: np.random.Generator) -> np.ndarray:
     """Scalings × sizes × features, from the first trees of one large forest."""
     X, y = Friedman1().sample(N_ROWS, rng)
     forest = en.RandomForestRegressor(SIZES[-1], random_state=rng, n_jobs=1).fit(X, y)
-    by_tree = en.oob_permutation_importance(forest, X, y, random_state=rng, n_jobs=1).importances.T
+    by_tree = en.oob_permutation_importance(
+        forest, X, y, loss="squared_error", averaging="per_tree", random_state=rng, n_jobs=1
+    ).importances.T
     return np.array(
         [
             [average_increases(scale_increases(by_tree[:size], scaling)) for size in SIZES]

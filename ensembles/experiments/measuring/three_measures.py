@@ -68,16 +68,18 @@ def measure(rng: np.random.Generator, *, in_full: bool = False) -> dict[str, en.
     forest = en.RandomForestClassifier(N_TREES, random_state=rng, n_jobs=1).fit(X, y)
     shuffle_seed = rng.integers(2**31)
 
-    def shuffled(rows: tuple[np.ndarray, np.ndarray], n: int, loss: str | None) -> en.Importance:
+    def shuffled(rows: tuple[np.ndarray, np.ndarray], n: int, loss: str) -> en.Importance:
         return en.permutation_importance(
             forest, *rows, loss=loss, n_repeats=n, random_state=shuffle_seed, n_jobs=1
         )
 
     scores = {
         "impurity": en.impurity_importance(forest, scaling="normalised_by_tree"),
-        "training": shuffled((X, y), N_SHUFFLES if in_full else 1, None),
-        "held_out": shuffled(test, N_SHUFFLES if in_full else 5, None),
-        "out_of_bag": en.oob_permutation_importance(forest, X, y, random_state=rng, n_jobs=1),
+        "training": shuffled((X, y), N_SHUFFLES if in_full else 1, "misclassification"),
+        "held_out": shuffled(test, N_SHUFFLES if in_full else 5, "misclassification"),
+        "out_of_bag": en.oob_permutation_importance(
+            forest, X, y, loss="misclassification", averaging="per_tree", random_state=rng, n_jobs=1
+        ),
     }
     return scores | {loss: shuffled(test, N_SHUFFLES, loss) for loss in LOSSES[1:] if in_full}
 

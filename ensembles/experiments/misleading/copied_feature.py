@@ -64,7 +64,9 @@ def run(seed: int = 0) -> CopiedFeature:
         def named(scores: np.ndarray) -> dict[str, Number]:
             return {name: Number.draw(scores[j], ".2f") for j, name in enumerate(names)}
 
-        shuffled = en.permutation_importance(forest, X[N_ROWS:], y_test, shuffles=shuffles)
+        shuffled = en.permutation_importance(
+            forest, X[N_ROWS:], y_test, loss="squared_error", shuffles=shuffles
+        )
         return Design(
             test_error=Number.draw(error(forest, X), ".2f"),
             impurity=named(forest.feature_importances_),

@@ -39,7 +39,12 @@ def measure(rng: np.random.Generator) -> list[np.ndarray]:
     return [
         en.permutation_importance(
             en.RandomForestRegressor(
-                N_TREES, max_features=m, min_samples_leaf=LEAF, random_state=rng, n_jobs=1
+                N_TREES,
+                max_features=m,
+                min_samples_leaf=LEAF,
+                loss="squared_error",
+                random_state=rng,
+                n_jobs=1,
             ).fit(X, y),
             *test,
             groups=[0, 1, 2, [0, 1]],

@@ -41,12 +41,14 @@ def measure(rng: np.random.Generator) -> np.ndarray:
                 N_TREES, max_features=m, min_samples_leaf=LEAF, random_state=seed, n_jobs=1
             ).fit(X, y)
             shuffled = en.permutation_importance(
-                forest, *test, n_repeats=1, random_state=seed, n_jobs=1
+                forest, *test, loss="squared_error", n_repeats=1, random_state=seed, n_jobs=1
             )
             scores[:, i, :, k] = (
                 forest.feature_importances_[:2],
                 shuffled.importances_mean[:2],
-                en.drop_column_importance(forest, X, y, *test, groups=[0, 1]).importances_mean,
+                en.drop_column_importance(
+                    forest, X, y, *test, loss="squared_error", groups=[0, 1]
+                ).importances_mean,
             )
     return scores
 

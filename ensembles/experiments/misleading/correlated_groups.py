@@ -48,7 +48,14 @@ def measure(rng: np.random.Generator) -> np.ndarray:
         forest = en.RandomForestRegressor(N_TREES, random_state=rng, n_jobs=1).fit(X, y)
         alone, together = (
             en.permutation_importance(
-                forest, X_test, y_test, groups=each, n_repeats=1, random_state=rng, n_jobs=1
+                forest,
+                X_test,
+                y_test,
+                loss="squared_error",
+                groups=each,
+                n_repeats=1,
+                random_state=rng,
+                n_jobs=1,
             ).importances_mean
             for each in (None, groups)
         )

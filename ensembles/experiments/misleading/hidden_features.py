@@ -52,12 +52,25 @@ def run(seed: int = 0) -> HiddenFeatures:
         forest.fit(X[train], y[train])
         alone, together = (
             en.permutation_importance(
-                forest, X[test], y[test], groups=each, n_repeats=3, random_state=rng, n_jobs=1
+                forest,
+                X[test],
+                y[test],
+                loss="misclassification",
+                groups=each,
+                n_repeats=3,
+                random_state=rng,
+                n_jobs=1,
             ).importances_mean
             for each in (None, groups)
         )
         dropped = en.drop_column_importance(
-            forest, X[train], y[train], X[test], y[test], groups={"size": groups["size"]}
+            forest,
+            X[train],
+            y[train],
+            X[test],
+            y[test],
+            loss="misclassification",
+            groups={"size": groups["size"]},
         )
         return alone, together, forest.score(X[test], y[test]), dropped["size"]
 

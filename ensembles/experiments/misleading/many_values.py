@@ -40,7 +40,9 @@ def measure(agreement: float, rng: np.random.Generator) -> np.ndarray:
     X = np.column_stack([rng.integers(LEVELS, size=(N_ROWS, len(LEVELS))), rng.random(N_ROWS)])
     y = (X[:, 0] == 1) == (rng.random(N_ROWS) < agreement)
     forest = en.RandomForestClassifier(N_TREES, random_state=rng, n_jobs=1).fit(X, y)
-    shuffled = en.oob_permutation_importance(forest, X, y, random_state=rng, n_jobs=1)
+    shuffled = en.oob_permutation_importance(
+        forest, X, y, loss="misclassification", averaging="per_tree", random_state=rng, n_jobs=1
+    )
     return np.array([forest.feature_importances_, shuffled.importances_mean])
 
 

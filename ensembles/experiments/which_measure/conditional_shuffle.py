@@ -42,7 +42,13 @@ def run(seed: int = 0) -> ConditionalShuffle:
     for name in ("plain", "conditional"):
         model = Witness()
         result = en.permutation_importance(
-            model, X, y, groups=[0], conditional=name == "conditional", random_state=seed
+            model,
+            X,
+            y,
+            loss="squared_error",
+            groups=[0],
+            conditional=name == "conditional",
+            random_state=seed,
         )
         rows[name] = model.seen[-1][:N_SHOWN]
         measured[name] = Number(result["x0"], ".2f", result.standard_error[0])

@@ -62,7 +62,7 @@ def one_forest(rng: np.random.Generator) -> dict[str, Any]:
     forest = en.RandomForestRegressor(
         N_TREES, max_features=2, random_state=int(rng.integers(2**31)), n_jobs=1
     ).fit(*train)
-    options: dict[str, Any] = {"groups": [FEATURE], "random_state": rng}
+    options: dict[str, Any] = {"loss": "squared_error", "groups": [FEATURE], "random_state": rng}
     shuffled = en.permutation_importance(forest, *test, n_repeats=N_REPEATS, **options)
     dropped = en.drop_column_importance(forest, *train, *test, **options)
 

@@ -57,7 +57,9 @@ def one_data_set(rng: np.random.Generator) -> dict[str, Any]:
         "unbiased": en.impurity_importance(unbiased),
         "corrected": en.corrected_impurity_importance(forest, X, y, n_repeats=1, random_state=seed),
         "partial": en.partial_permutation_importance(forest, X, y, n_repeats=2, random_state=seed),
-        "out_of_bag": en.oob_permutation_importance(forest, X, y, random_state=seed),
+        "out_of_bag": en.oob_permutation_importance(
+            forest, X, y, loss="misclassification", averaging="per_tree", random_state=seed
+        ),
     }
     return {name: result.importances_mean for name, result in results.items()} | {
         "p": tested.p_values,

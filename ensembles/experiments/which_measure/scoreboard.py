@@ -99,7 +99,9 @@ def both_tests(forest: Any, X: np.ndarray, y: np.ndarray, seed: int) -> tuple[An
     """The standardised scores and the verdicts of the two `TESTS`, from one set of refits."""
 
     def side_by_side(forest: Any, X: np.ndarray, y: np.ndarray) -> en.Importance:
-        shuffled = en.oob_permutation_importance(forest, X, y, random_state=seed)
+        shuffled = en.oob_permutation_importance(
+            forest, X, y, averaging="per_tree", random_state=seed
+        )
         scores = [shuffled.importances_mean, en.impurity_importance(forest).importances_mean]
         return replace(shuffled, importances_mean=np.concatenate(scores))
 
@@ -120,8 +122,13 @@ def examine(problem: str, rng: np.random.Generator) -> dict[str, Any]:
     kind = en.RandomForestClassifier if labelled else en.RandomForestRegressor
     forest = kind(N_TREES, random_state=seed, n_jobs=1).fit(X, y)
     unbiased = clone(forest).set_params(split_selection="unbiased").fit(X, y)
-    options: dict[str, Any] = {"loss": "brier" if labelled else None, "random_state": seed}
-    out_of_bag = partial(en.oob_permutation_importance, forest, X, y, **options)
+    options: dict[str, Any] = {
+        "loss": "brier" if labelled else "squared_error",
+        "random_state": seed,
+    }
+    out_of_bag = partial(
+        en.oob_permutation_importance, forest, X, y, averaging="per_tree", **options
+    )
     results = {
         "impurity": en.impurity_importance(forest),
         "unbiased": en.impurity_importance(unbiased),
@@ -133,6 +140,7 @@ def examine(problem: str, rng: np.random.Generator) -> dict[str, Any]:
         ),
         "held_out": en.permutation_importance(forest, *test, **options),
         "out_of_bag": out_of_bag(),
+        "default": en.oob_permutation_importance(forest, X, y, random_state=seed),
         "conditional": out_of_bag(conditional=True),
         "drop_column": en.drop_column_importance(forest, X, y, **options),
     }
@@ -153,7 +161,7 @@ def examine(problem: str, rng: np.random.Generator) -> dict[str, Any]:
         "over_shuffles": beyond_replicates(results["held_out"]),
         "over_trees": beyond_replicates(results["out_of_bag"]),
     }
-    for name in ("held_out", "out_of_bag", *UNIQUE):
+    for name in ("held_out", "out_of_bag", "default", *UNIQUE):
         verdicts[name] = scores[name] > CRITICAL * results[name].standard_error
     return {"scores": scores, "verdicts": verdicts}
 

@@ -40,7 +40,15 @@ def bowl(rng: np.random.Generator) -> list[float]:
     y = np.abs(x) + 0.2 * rng.standard_normal(N_ROWS)
     forest = en.RandomForestRegressor(N_TREES, random_state=rng, n_jobs=1).fit(X, y)
     return [
-        en.oob_permutation_importance(forest, X, y, conditional=how, random_state=0)["x1"]
+        en.oob_permutation_importance(
+            forest,
+            X,
+            y,
+            loss="squared_error",
+            averaging="per_tree",
+            conditional=how,
+            random_state=0,
+        )["x1"]
         for how in (False, True)
     ]
 

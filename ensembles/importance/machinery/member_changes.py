@@ -70,7 +70,8 @@ class OutOfBag:
     def _block(self, span: slice, batch: Batch, group_of: Array, repeat: int) -> Block:
         members, rows, firsts = left_out(self.draws, span)
         if self.given is None:
-            donors = draw(self.keys[span], repeat, rows, firsts, batch.cells)
+            weights = self.draws.sample_weights
+            donors = draw(self.keys[span], repeat, rows, firsts, batch.cells, weights)
         else:
             donors = frozen(np.concatenate(self.given[span]), np.uint32)
         if self.walked:
@@ -103,6 +104,12 @@ class OutOfBag:
                 after[:] = learner.each(tables.mix(own, columns, self.X, donors), self.vote, 1)[0]
         groups, entries = np.indices((n_groups, len(rows)), np.uint32).reshape(2, -1)
         return predictions[0], entries, groups, predictions[1:].reshape(-1, self.width)
+
+
+def scored_rows(draws: Draws) -> Array:
+    """The rows that have an out-of-bag prediction, and a weight."""
+    weights = 1 if draws.sample_weights is None else draws.sample_weights
+    return np.flatnonzero(~draws.seen.all(axis=0) * weights)
 
 
 def left_out(draws: Draws, span: slice) -> tuple[Array, Array, Array]:

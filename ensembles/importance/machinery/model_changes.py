@@ -37,12 +37,13 @@ class AnyModel:
 class Forest:
     """Walks only the detours, and adds the change that they make."""
 
-    def __init__(self, model: MemberView, X: Any, n_jobs: int | None) -> None:
+    def __init__(self, model: MemberView, X: Any, loss: Loss, n_jobs: int | None) -> None:
         X = model.encode(X)
         self.trees, self.vote, self.X, self.n_jobs = model.trees, model.vote, X, n_jobs
         self.kind = self.trees.step_for(X)
         self.rows = frozen(np.arange(len(X)), np.uint32)
-        self.baseline = self.trees.average(X, self.vote, n_jobs)
+        self.loss, self.average = loss, self.trees.average(X, self.vote, n_jobs)
+        self.baseline = settled(self.average, loss)
 
     def predictions(self, batch: Batch, shuffles: list[Array], advance: Advance) -> Iterator[Array]:
         """For each shuffle, one array for each group."""
@@ -63,7 +64,13 @@ class Forest:
         work = float(steps) * len(trees) * donors.size
         threads.run_spans(add, n_rows, work, self.n_jobs)
         for repeat, group in np.ndindex(len(shuffles), n_groups):
-            yield shifted(self.baseline, changes[:, group, repeat] / len(trees))
+            yield settled(shifted(self.average, changes[:, group, repeat] / len(trees)), self.loss)
+
+
+def settled(predictions: Array, loss: Loss) -> Array:
+    """Probabilities all rounded as `shifted` rounds some, if ``loss`` may look for tied rows."""
+    compares_rows = (loss.is_joint or loss.is_users) and predictions.shape[1] > 1
+    return np.round(predictions, _DECIMALS) if compares_rows else predictions
 
 
 def shifted(baseline: Array, change: Array) -> Array:

@@ -28,26 +28,80 @@ def shuffle_keys(random_state: Any, n_members: int) -> Array:
     return frozen(stream_keys(parameters.seed(random_state), _PURPOSE, n_members))
 
 
-def draw(keys: Array, repeat: int, rows: Array, firsts: Array, cells: Array | None = None) -> Array:
-    """A donor for each entry of ``rows``, from the same run and, if given, the same cell."""
+def draw(
+    keys: Array,
+    repeat: int,
+    rows: Array,
+    firsts: Array,
+    cells: Array | None = None,
+    weights: Array | None = None,
+) -> Array:
+    """A donor for each entry of ``rows``, from the same run and, if given, the same cell.
+
+    A row lends once, or with unequal ``weights`` about as often as its weight says.
+    """
     donors = np.zeros(len(rows), np.uint32)
     draw_donors(keys, repeat, rows, firsts, donors)
     if cells is not None:
         last, donor_of = np.empty((2, len(cells)), np.uint32)
         keep_within_cells(cells, rows, firsts, last, donor_of, donors)
+    if weights is not None and len(rows) and np.ptp(weights[rows]):
+        for key, run in zip(keys, np.split(donors, firsts[1:-1]), strict=True):
+            if len(run):
+                offset = np.random.default_rng([int(key), repeat]).random()
+                _follow_weights(run, cells, weights, offset)
     return frozen(donors)
 
 
-def shuffled_rows(seed: int, n_repeats: int, present: Array) -> Iterator[Array]:
-    """The numbers of the rows that are ``present``, in one random order after another."""
-    keys, rows = shuffle_keys(seed, 1), frozen(np.flatnonzero(present), np.uint32)
-    return (draw(keys, repeat, rows, frozen([0, len(rows)])) for repeat in range(n_repeats))
+def _follow_weights(donors: Array, cells: Array | None, weights: Array, offset: float) -> None:
+    """Replace each cell's donors by those at equal steps round a circle of their weights."""
+    own = np.zeros(len(donors), np.intp) if cells is None else cells[donors]
+    order = np.argsort(own, kind="stable")
+    lenders = donors[order]
+    if not np.ptp(weights[lenders]):
+        return
+    _, firsts, sizes = np.unique(own[order], return_index=True, return_counts=True)
+    first, size = firsts.repeat(sizes), sizes.repeat(sizes)
+    edges = np.concatenate([[0], weights[lenders].cumsum()])
+    along = ((np.arange(len(order)) - first) / size + offset) % 1
+    points = edges[first] + along * (edges[first + size] - edges[first])
+    chosen = np.searchsorted(edges, points, "right") - 1
+    donors[order] = lenders[np.clip(chosen, first, first + size - 1)]
 
 
-def require_rearrangement(donors: Any, rows: Array, which: str) -> Array:
-    """A user's shuffle, which must hold each of ``rows`` once."""
+def moved_rows(
+    seed: int, n_repeats: int, present: Array, clusters: Array | None, share: float = 1.0
+) -> Iterator[Array]:
+    """Each row's donor in one shuffle after another of a ``share`` of the rows, or of the clusters.
+
+    A cluster takes its donor's rows in their order, from a random start and round again as far as
+    it needs. Neighbours then stay alike, but a row's place in its cluster says nothing of its
+    donor's. Rows that are not ``present`` stay as they are.
+    """
+    rows = np.flatnonzero(present)
+    units = np.unique(rows if clusters is None else clusters[rows], return_inverse=True)[1]
+    rows, sizes = rows[np.argsort(units, kind="stable")], np.bincount(units)
+    firsts, unit = sizes.cumsum() - sizes, np.sort(units)
+    keys, numbers = shuffle_keys(seed, 1), frozen(np.arange(len(sizes)), np.uint32)
+    for repeat in range(n_repeats):
+        order = draw(keys, repeat, numbers, frozen([0, len(sizes)]))
+        moved, lender = order[: max(2, round(share * len(order)))], np.arange(len(sizes))
+        lender[np.sort(moved)] = moved
+        start = np.zeros(len(sizes), np.intp)
+        if clusters is not None:
+            start[moved] = np.random.default_rng([seed, repeat]).integers(sizes[lender[moved]])
+        place = (np.arange(len(rows)) - firsts[unit] + start[unit]) % sizes[lender[unit]]
+        donors = np.arange(len(present))
+        donors[rows] = rows[firsts[lender[unit]] + place]
+        yield donors
+
+
+def require_rearrangement(donors: Any, rows: Array, which: str, weighted: bool = False) -> Array:
+    """A user's shuffle, which must hold each of ``rows`` once; if ``weighted``, any of them."""
     donors = np.asarray(donors)
-    if donors.shape != rows.shape or not np.array_equal(np.sort(donors), rows):
+    if donors.shape != rows.shape or not (
+        np.isin(donors, rows).all() if weighted else np.array_equal(np.sort(donors), rows)
+    ):
         listed = np.array2string(rows, threshold=20, separator=", ")
         raise ValueError(f"{which} must be a rearrangement of the row numbers {listed}.")
     return frozen(donors, np.uint32)

@@ -286,3 +286,14 @@ def tally(
         by_member[members[entry], group] += increase
         by_row[group, rows[entry]] += increase
         by_row[group, donors[entry]] += increase
+
+
+@kernel
+def add_steps(
+    entries: Array, groups: Array, after: Array, before: Array, rows: Array, changes: Array
+) -> None:
+    """Add each listed change of a member's prediction to ``changes[group, row]``."""
+    for k in range(len(entries)):
+        entry, group = entries[k], groups[k]
+        for column in range(after.shape[1]):
+            changes[group, rows[entry], column] += after[k, column] - before[entry, column]

@@ -1,0 +1,41 @@
+"""The folds across which a model is fitted and scored."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from ensembles.arrays import Array
+from ensembles.inputs import parameters
+
+_FOLDS = 5
+
+
+def read_folds(
+    cv: Any, X: Any, labels: Array, clusters: Array | None, seed: int
+) -> list[tuple[Array, Array]]:
+    """Check a ``cv=`` argument, and return the training and the test rows of each fold."""
+    from sklearn.model_selection import KFold, check_cv  # slow to import, and seldom needed
+
+    rows = np.arange(len(labels))
+    if cv is None or isinstance(cv, Integral):
+        units = rows if clusters is None else clusters
+        n_units = units.max() + 1
+        n_folds = min(_FOLDS, n_units) if cv is None else parameters.integer("cv", cv, 2)
+        if n_folds > n_units:
+            kind = "rows" if clusters is None else "clusters"
+            raise ValueError(f"cv={cv} asks for more folds than there are {kind}: {n_units}.")
+        splits = KFold(n_folds, shuffle=True, random_state=seed % 2**31).split(np.arange(n_units))
+        held = (np.isin(units, test) for _, test in splits)
+        return [(rows[~is_held], rows[is_held]) for is_held in held]
+    splitter = check_cv(cv)
+    is_sklearns = type(splitter).__module__.startswith("sklearn.")
+    asks = is_sklearns and splitter.get_metadata_routing().consumes("split", ["groups"])
+    if asks and clusters is None:
+        raise ValueError(
+            f"{type(splitter).__name__} keeps related rows together. Pass their labels as "
+            "clusters=; groups= here means groups of features."
+        )
+    # scikit-learn's other splitters warn if they are given groups.
+    given = clusters if asks or not is_sklearns else None
+    return [(rows[train], rows[test]) for train, test in splitter.split(X, labels, given)]
