@@ -66,12 +66,10 @@ def tally(kind: str) -> Markdown:
 
 def chapter_tables() -> Markdown:
     """A table for each topic that a chapter presents, in the book's order, with its protocols."""
-    chapters = {
-        v.experiment: load_experiment(BOOK, v.experiment).CHAPTER for v in BOOK.source_values()
-    }
-    topics = [
-        list(values) for _, values in groupby(BOOK.source_values(), lambda value: value.topic)
-    ]
+    sources = BOOK.source_values()
+    names = {value.experiment for value in sources}
+    chapters = {name: load_experiment(BOOK, name).CHAPTER for name in names}
+    topics = [list(values) for _, values in groupby(sources, lambda value: value.topic)]
     topics.sort(key=lambda values: chapters[values[0].experiment])
     return Markdown(
         "\n\n".join(

@@ -8,10 +8,8 @@ def test_an_experiment_keeps_its_name_in_a_new_folder(project):
     project.write("experiments/_problems/sizes.py", "N = 400")
     project.write("experiments/.ipynb_checkpoints/coins.py", "")
     project.write("experiments/games/dice.py", "raise SystemExit('A neighbour was imported.')")
-    size = "from experiments._problems.sizes import N\n    luck = np.random.default_rng(seed).random(N)"
-    project.edit(
-        "luck = np.random.default_rng(seed).random(400)", size, "experiments/games/coins.py"
-    )
+    shared = "import experiments._problems.sizes\nimport numpy"
+    project.edit("import numpy", shared, "experiments/games/coins.py")
     assert project.run("check", "coins") == 0
     assert project.run("check", "sizes") == 2
     assert "The known ones are: coins, dice." in project.err
