@@ -18,9 +18,10 @@ _ESCAPES = str.maketrans({"<": "&lt;", ">": "&gt;"})
 
 def spell_out_formulas(site: Path, paths: list[Path]) -> None:
     """Rewrite the index's entries for the finished pages at `paths`."""
-    if not paths:
-        return
     index = site / "search.json"
+    # Quarto writes no index the first time that it renders a single page into a folder.
+    if not paths or not index.exists():
+        return
     entries = json.loads(index.read_text("utf-8"))
     for path in paths:
         formulas = _formulas(path.read_text("utf-8"))

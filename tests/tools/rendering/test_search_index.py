@@ -42,3 +42,9 @@ def test_formulas_read_as_text(entries):
 
 def test_code_and_other_pages_are_left_alone(entries):
     assert entries[-2:] == ["max_1 and x_10", "x_1"]
+
+
+def test_a_first_page_without_an_index_is_no_fault(tmp_path):
+    (tmp_path / "one.html").write_text("<main></main>")
+    spell_out_formulas(tmp_path, [tmp_path / "one.html"])
+    assert not (tmp_path / "search.json").exists()
