@@ -8,6 +8,7 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.engine import threads
+from ensembles.engine.levels import group_levels
 from ensembles.engine.ranking import by_feature
 from ensembles.engine.sampling import Samples
 from ensembles.engine.trees import Trees, empty_nodes, join
@@ -66,13 +67,15 @@ def grow(
     response: Array,
     weights: Array,
     rules: Rules,
+    most_searched: float,
     samples: Samples,
     n_jobs: int | None,
 ) -> Trees:
-    """Grow one tree for each sample."""
+    """Grow one tree for each sample. Subsets are searched of up to ``most_searched`` levels."""
     unit = _unit(response)
     features = by_feature(X, not rules.random_cuts, n_jobs)
-    table = Table(*features, n_levels, response / unit, weights / _unit(weights))
+    ordered = group_levels(features[0], n_levels, weights > 0, most_searched)
+    table = Table(*features, n_levels, response / unit, weights / _unit(weights), ordered)
 
     n_trees, depth = len(samples.keys), min(math.log2(len(X) + 1), rules.max_depth)
     tree_work = len(X) * (rules.max_features + 3) * depth

@@ -42,6 +42,12 @@ _PARAMETERS = {
     ),
     "min_samples_split": ("int or float", "The fewest distinct rows in a node that is split."),
     "min_weight_fraction_leaf": ("float", "The smallest share of a tree's weight in a leaf."),
+    "max_subset_levels": (
+        "int or None",
+        "A categorical feature with up to this many levels is split by the best subset in each "
+        "node. More levels would fit noise, so they are put in one cautious order for each tree, "
+        "and an ID column is ignored. None always searches subsets, as CART does.",
+    ),
     "bootstrap": ("bool", "Draw each member's rows with replacement, or without."),
     "max_samples": (
         "int, float or None",

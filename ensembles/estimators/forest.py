@@ -24,6 +24,7 @@ class Forest(Ensemble):
     min_samples_leaf: int | float = 1
     min_samples_split: int | float = 2
     min_weight_fraction_leaf: float = 0.0
+    max_subset_levels: int | None = 8
 
     def _fit_members(self, data: TrainingSet, samples: Samples) -> Fit:
         trees = grow_as(self, self._splitter == "random", data, samples, self._n_jobs)

@@ -39,4 +39,7 @@ def grow_as(
         random_cuts,
         selection == "unbiased",
     )
-    return grow(data.X, data.schema.n_levels, data.response, data.weights, rules, samples, n_jobs)
+    most = settings.max_subset_levels
+    most = np.inf if most is None else parameters.integer("max_subset_levels", most, 2)
+    table = data.X, data.schema.n_levels, data.response, data.weights
+    return grow(*table, rules, most, samples, n_jobs)

@@ -1,5 +1,6 @@
 """One fitted tree, unpacked for reading and drawing."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,13 @@ import numpy as np
 from ensembles.arrays import Array
 from ensembles.engine.trees import Trees
 from ensembles.inputs.schema import Schema
-from ensembles.kernels.support.layout import CATEGORICAL, DEFAULT_RIGHT, FEATURE_BITS, MASK_LEVELS
+from ensembles.kernels.support.layout import (
+    CATEGORICAL,
+    DEFAULT_RIGHT,
+    FEATURE_BITS,
+    MASK_LEVELS,
+    SCORED,
+)
 from ensembles.kernels.support.leaves import leaf_mask
 
 LEAF = -1
@@ -25,7 +32,7 @@ class Structure:
     threshold : ndarray
         A row goes left if its value is at most this. NaN at leaves and categorical splits. For
         a column of times it is in seconds after the training median.
-    left_levels : dict
+    left_levels : mapping
         For each categorical split, the training levels that go left.
     missing_go_to_left : ndarray of bool
         Where missing numbers and unseen levels go.
@@ -42,7 +49,7 @@ class Structure:
     children_right: Array
     feature: Array
     threshold: Array
-    left_levels: dict[int, list[Any]]
+    left_levels: Mapping[int, list[Any]]
     missing_go_to_left: Array
     weighted_n_node_samples: Array
     value: Array
@@ -69,6 +76,36 @@ def _listed_codes(stored: int, pool: Array) -> set[int]:
     }
 
 
+class _LeftLevels(Mapping[int, list[Any]]):
+    """Lists a split's levels when asked: all the lists together can dwarf the tree."""
+
+    def __init__(self, splits: Array, pool: Array, schema: Schema) -> None:
+        nodes = np.flatnonzero(splits["feature"] & CATEGORICAL)
+        self._splits = dict(zip(nodes.tolist(), splits[nodes].tolist(), strict=True))
+        self._pool, self._schema = pool, schema
+
+    def __getitem__(self, node: int) -> list[Any]:
+        (threshold, _, feature), pool = self._splits[node], self._pool
+        codes, stored = self._schema.encodings[feature & FEATURE_BITS].codes, int(threshold)
+        if stored < 0 and pool[-1 - stored] == SCORED:
+            scores = pool[int(pool[1 - stored]) + 1 :]
+            return [level for level, code in codes.items() if scores[code] <= pool[-stored]]
+        listed, default_left = _listed_codes(stored, pool), feature < DEFAULT_RIGHT
+        return [level for level, code in codes.items() if (code in listed) != default_left]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._splits)
+
+    def __len__(self) -> int:
+        return len(self._splits)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
 def unpack(tree: Trees, schema: Schema) -> Structure:
     """The structure of the only tree in ``tree``."""
     splits, summaries, pool, _, _ = tree.packed
@@ -77,19 +114,12 @@ def unpack(tree: Trees, schema: Schema) -> Structure:
     feature = (splits["feature"] & FEATURE_BITS).astype(np.intp)
     default_left = splits["feature"] < DEFAULT_RIGHT
 
-    left_levels = {}
-    for node in np.flatnonzero(categorical).tolist():
-        listed = _listed_codes(int(splits["threshold"][node]), pool)
-        codes = schema.encodings[feature[node]].codes
-        left_levels[node] = [
-            level for level, code in codes.items() if (code in listed) != default_left[node]
-        ]
     return Structure(
         children_left=np.where(is_leaf, LEAF, left),
         children_right=np.where(is_leaf, LEAF, left + 1),
         feature=np.where(is_leaf, LEAF, feature),
         threshold=np.where(is_leaf | categorical, np.nan, splits["threshold"]),
-        left_levels=left_levels,
+        left_levels=_LeftLevels(splits, pool, schema),
         missing_go_to_left=default_left & ~is_leaf,
         weighted_n_node_samples=weight.copy(),
         value=tree.widen(means).copy(),

@@ -27,6 +27,7 @@ class DecisionTree(Model):
     min_samples_leaf: int | float = 1
     min_samples_split: int | float = 2
     min_weight_fraction_leaf: float = 0.0
+    max_subset_levels: int | None = 8
     random_state: Any = None
 
     @property

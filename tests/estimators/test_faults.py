@@ -189,3 +189,13 @@ def test_ctrl_c_stops_the_kernels_and_keeps_the_earlier_fit(n_jobs, monkeypatch)
     returned.wait()
     assert not any(n_grown)
     assert (forest.predict_proba(X) == before).all()
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_infinity_is_an_extreme_value_to_extra_trees(sign):
+    def leaves(extreme):
+        table = X.copy()
+        table[np.argsort(X[:, 3])[-5:], 3] = sign * extreme
+        return ExtraTreesRegressor(5, random_state=0).fit(table, Y).apply(table)
+
+    assert (leaves(np.inf) == leaves(HUGE)).all()

@@ -24,6 +24,8 @@ _FITTED = {"members_", "schema_", "bag_", "classes_", *_EXTRAS, *_DERIVED}
 def upgrade(state: dict[str, Any]) -> dict[str, Any]:
     """The same estimator in format 2."""
     settings = {name: value for name, value in state.items() if name not in _FITTED}
+    if "min_weight_fraction_leaf" in settings:
+        settings["max_subset_levels"] = None
     if "voting" in settings:
         settings["balanced_draws"] = False
     return {"settings": settings, "fit": _fit(state) if "members_" in state else None}

@@ -11,7 +11,7 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.growing.slots import assign_slots
-from ensembles.kernels.growing.workspace import Groups, Node, Points, Slots, Table, Workspace
+from ensembles.kernels.growing.workspace import Groups, Node, Points, Table, Workspace
 from ensembles.kernels.support.compiler import inline, subroutine
 from ensembles.kernels.support.vectors import LANES, load, store
 
@@ -20,22 +20,22 @@ _QUARTILES = 4
 
 @subroutine
 def _group_by_quartile(
-    keys: Array, size: int, low: int, high: int, missing: int, slots: Slots, counts: Array
+    keys: Array, size: int, missing: int, slot_of: Array, n_slots: int, groups: Groups
 ) -> int:
-    """Replace ranks by groups, keeping ties together. Returns a bound on the group numbers."""
+    """Group the ranks, keeping ties together. Returns a bound on the group numbers."""
     n_groups = min(_QUARTILES, max(2, size // 4))
-    n_slots = assign_slots(keys, size, low, high, slots)
+    counts = groups.of_slot
     for slot in range(n_slots):
         counts[slot] = 0
     for j in range(size):
-        counts[slots.of_point[j]] += 1
+        counts[slot_of[j]] += 1
     before = 0
     for slot in range(n_slots):
         count = counts[slot]
         counts[slot] = min(n_groups * (2 * before + count) // (2 * size), n_groups - 1)
         before += count
     for j in range(size):
-        keys[j] = n_groups if keys[j] == missing else counts[slots.of_point[j]]
+        groups.of_point[j] = n_groups if keys[j] == missing else counts[slot_of[j]]
     return n_groups + 1
 
 
@@ -82,12 +82,12 @@ def evidence(
     table: Table, feature: int, keys: Array, low: int, high: int, node: Node, work: Workspace
 ) -> float:
     """A z-score for the relation of the response to a feature with these keys."""
-    groups, n_groups = work.groups, high + 1
-    for i in range(0, node.size, LANES):
-        store(groups.of_point, i, load(keys, i))
-    if not table.n_levels[feature]:
+    groups, slot_of = work.groups, work.slots.of_point
+    n_groups = assign_slots(keys, node.size, low, high, work.slots)
+    if table.n_levels[feature]:
+        for i in range(0, node.size, LANES):
+            store(groups.of_point, i, load(slot_of, i))
+    else:
         missing = table.missing_rank[feature]
-        n_groups = _group_by_quartile(
-            groups.of_point, node.size, low, high, missing, work.slots, groups.of_slot
-        )
+        n_groups = _group_by_quartile(keys, node.size, missing, slot_of, n_groups, groups)
     return _z_score(work.points, groups, n_groups, node, work.classes.of_point)

@@ -14,6 +14,7 @@ from ensembles.kernels.growing.nodes import (
     write_shares,
     write_threshold,
 )
+from ensembles.kernels.growing.ordering import order_features, write_scored
 from ensembles.kernels.growing.search import find_split
 from ensembles.kernels.growing.workspace import GINI, Rules, Table, Workspace
 from ensembles.kernels.support.compiler import inline, kernel
@@ -21,6 +22,8 @@ from ensembles.kernels.support.layout import DEFAULT_RIGHT, Packed
 from ensembles.kernels.support.leaves import shares_at, write_leaf
 from ensembles.kernels.support.streams import draw
 from ensembles.kernels.support.vectors import choose
+
+_POOL_HEADERS = 5  # the most that a categorical split adds to the pool, beyond one for each level
 
 
 @inline
@@ -94,6 +97,7 @@ def grow_trees(
     pairs_split_directly = rules.n_classes == 0 and rules.min_split == 2 and not rules.random_cuts
     for tree in range(len(keys)):
         n_rows, n_features = _start_tree(table, counts[tree], allowed[tree], work)
+        order_features(table, rules.n_classes, n_rows, n_features, keys[tree], work)
         min_leaf_weight = 0.0
         if rules.min_leaf_share:
             for row in work.rows[:n_rows]:
@@ -141,12 +145,26 @@ def grow_trees(
             record, rows = out.splits[np.uint64(first + index)], work.node_rows
             n_levels = table.n_levels[split.feature]
             if n_levels:
-                if n_pooled + 1 + n_levels > len(pool):
+                if n_pooled + n_levels + _POOL_HEADERS > len(pool):
                     return tree
                 column = table.columns[split.feature]
-                n_pooled = write_levels(
-                    column, split, rows, size, heavy_right, work.levels, pool, n_pooled, record
-                )
+                if table.ordered.n_groups[split.feature]:
+                    n_pooled = write_scored(
+                        column,
+                        n_levels,
+                        split,
+                        rules.random_cuts,
+                        rows[:size],
+                        table.ordered,
+                        work.orders,
+                        pool,
+                        n_pooled,
+                        record,
+                    )
+                else:
+                    n_pooled = write_levels(
+                        column, split, rows, size, heavy_right, work.levels, pool, n_pooled, record
+                    )
             else:
                 write_threshold(
                     table,

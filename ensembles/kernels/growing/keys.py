@@ -33,6 +33,7 @@ from ensembles.kernels.support.vectors import (
 # With more than two classes no single order of the levels holds the best split, so the levels are
 # ordered by the share of each class in turn, or of this many drawn at random.
 _MOST_ORDERS = 8
+_HUGE = np.finfo(float).max  # what an infinity counts as, when a threshold is drawn
 
 
 class Keyed(NamedTuple):
@@ -65,7 +66,7 @@ def _random_keys(
     for i in range(0, size, LANES):
         lows, highs = minimum(lows, load(values, i)), maximum(highs, load(values, i))
     low, high = smallest(lows), largest(highs)
-    threshold = low * (1 - share) + high * share
+    threshold = max(low, -_HUGE) * (1 - share) + min(high, _HUGE) * share
     if not low < high:
         threshold, missing_right = np.inf, True
     elif not low <= threshold < high:
@@ -118,6 +119,16 @@ def _level_keys(
 
 
 @inline
+def _ordered_keys(values: Array, size: int, rank: Array, keys: Array) -> tuple[int, int]:
+    """A row's key is the rank of its level in the tree's order."""
+    low, high = NO_KEY, np.uint32(0)
+    for j in range((size + LANES - 1) & -LANES):
+        keys[j] = key = rank[np.uint32(values[j])]
+        low, high = min(low, key), max(high, key)
+    return np.int64(low), np.int64(high)  # type: ignore[return-value]
+
+
+@inline
 def build_keys(
     table: Table,
     rules: Rules,
@@ -136,17 +147,26 @@ def build_keys(
         low, high = _rank_keys(table.ranks[feature], rows, size, missing * order, points.keys)
         return Keyed(low, high, 1 + (high == missing), 0.0)
 
+    n_groups, first = table.ordered.n_groups[feature], table.ordered.first[feature]
+    if n_groups == 1:
+        return Keyed(np.int64(0), np.int64(0), 1, 0.0)  # type: ignore[arg-type]
     if order == 0:
         column = table.columns[feature]
         for i in range(0, size, LANES):
             store(work.values, i, gather(column, rows, i))
     if rules.random_cuts:
-        if categorical:
+        if n_groups:
+            for j in range((size + LANES - 1) & -LANES):
+                work.values[j] = work.orders.score[np.uint64(first + np.int64(work.values[j]))]
+        elif categorical:
             _scatter_levels(work.values, size, draw(stream, 2))
         share, missing_right = uniform(stream, 0), uniform(stream, 1) < 0.5
         low, high, threshold = _random_keys(work.values, size, share, missing_right, points.keys)
         return Keyed(low, high, 1, threshold)
 
+    if n_groups:
+        low, high = _ordered_keys(work.values, size, work.orders.rank[first:], points.keys)
+        return Keyed(low, high, 1, 0.0)
     chosen = below(stream, order, node.n_classes) if node.n_classes > _MOST_ORDERS else order
     low, high = _level_keys(work.values, points, node, work.classes.of_point, chosen, work.levels)
     return Keyed(low, high, min(node.n_classes, _MOST_ORDERS) if node.n_classes > 2 else 1, 0.0)

@@ -16,6 +16,17 @@ PADDING = 32
 TIE = 1e-10
 
 
+class Ordered(NamedTuple):
+    """The categorical features whose levels are ordered once for each tree.
+
+    Their columns hold groups in place of levels: rare levels share one.
+    """
+
+    n_groups: Array  # for each feature; 0 if it is not of this kind
+    first: Array  # where its part of `group_of`, and of the scores and ranks, starts
+    group_of: Array  # for each of its levels, and then for a new one
+
+
 class Table(NamedTuple):
     """The training set, one feature to a row of ``columns`` and ``ranks``."""
 
@@ -26,6 +37,7 @@ class Table(NamedTuple):
     n_levels: Array  # 0 for a numeric feature
     response: Array  # the class number, for a classifier
     weights: Array
+    ordered: Ordered
 
 
 class Rules(NamedTuple):
@@ -121,6 +133,18 @@ class Levels(NamedTuple):
     is_listed: Array
 
 
+class Orders(NamedTuple):
+    """The current tree's order of the groups of each `Ordered` feature."""
+
+    score: Array
+    rank: Array
+    written: Array  # for each feature, where its scores stand in the tree's pool, or -1
+    weight: Array  # this and the rest are for one feature at a time
+    square: Array
+    mean: Array
+    sorted: Array
+
+
 class Workspace(NamedTuple):
     """All the buffers of one thread."""
 
@@ -142,6 +166,7 @@ class Workspace(NamedTuple):
     classes: Classes
     groups: Groups
     levels: Levels
+    orders: Orders
 
 
 PENDING = np.dtype([(name, "i8") for name in ("node", "start", "stop", "depth")] + [("key", "u8")])
@@ -157,7 +182,8 @@ def _aligned_zeros(count: int, length: int, dtype: type) -> Array:
 def allocate(table: Table, rules: Rules) -> Workspace:
     """Make the buffers for growing trees on ``table``."""
     n_features, n_rows = table.columns.shape
-    n_levels = int(table.n_levels.max()) + PADDING
+    n_levels = int(table.n_levels[table.ordered.n_groups == 0].max(initial=0)) + PADDING
+    n_groups, n_scores = table.ordered.n_groups.max(), len(table.ordered.group_of)
     length = max(n_rows, MAX_BUCKETS) + PADDING
     # Rows of one array a multiple of 4 KiB apart would compete for the same cache sets.
     length += (80 - length) % 1024
@@ -229,5 +255,14 @@ def allocate(table: Table, rules: Rules) -> Workspace:
             score=np.zeros(n_levels),
             key=np.zeros(n_levels, np.uint32),
             is_listed=np.zeros(n_levels, bool),
+        ),
+        orders=Orders(
+            score=np.empty(n_scores),
+            rank=np.empty(n_scores, np.uint32),
+            written=np.empty(n_features, np.int64),
+            weight=np.empty(n_groups),
+            square=np.empty(n_groups),
+            mean=np.empty(n_groups),
+            sorted=np.empty(n_groups, np.uint32),
         ),
     )

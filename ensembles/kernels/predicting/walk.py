@@ -12,6 +12,7 @@ from ensembles.kernels.support.layout import (
     DEFAULT_RIGHT,
     FEATURE_BITS,
     MASK_LEVELS,
+    SCORED,
     Packed,
     tree_at,
 )
@@ -81,9 +82,12 @@ def goes_right(split: Any, pool: Array, start: int, kind: np.uint8, value: float
         return np.uint64(by_value)
     categorical = split.feature & CATEGORICAL != 0
     if _is_pooled(split):
-        return np.uint64(
-            default_right != _is_listed(pool, start + int(-1 - split.threshold), value)
-        )
+        position = start + int(-1 - split.threshold)
+        if pool[np.uint64(position)] == SCORED:
+            scores = np.uint64(start + int(pool[np.uint64(position + 2)]))
+            level = np.uint64(choose(value < pool[scores], value, pool[scores]))
+            return np.uint64(pool[scores + np.uint64(1) + level] > pool[np.uint64(position + 1)])
+        return np.uint64(default_right != _is_listed(pool, position, value))
     # Both kinds of answer are worked out, which is quicker than guessing the kind of split.
     listed = (
         np.int64(split.threshold) >> np.int64(choose(value < MASK_LEVELS, value, MASK_LEVELS)) & 1

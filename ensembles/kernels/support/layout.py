@@ -14,8 +14,11 @@ from ensembles.kernels.support.compiler import inline
 # What prediction reads. A row goes right if its value exceeds the threshold. A categorical split
 # lists some levels instead. If their codes are all below MASK_LEVELS, `threshold` is the sum of
 # 2**code; otherwise it is -1 - p. If pool[p] is a count k, the k codes follow, ascending. If it is
-# -k, k such sums follow, each for the next MASK_LEVELS codes.
+# -k, k such sums follow, each for the next MASK_LEVELS codes. If it is SCORED, a threshold and a
+# position q follow: pool[q] is the number of levels, a score for each and one for new levels come
+# after it, and a level goes right if its score exceeds the threshold.
 MASK_LEVELS = 53
+SCORED = 0
 SPLIT = np.dtype([("threshold", "f8"), ("left", "u4"), ("feature", "u4")], align=True)
 
 # Flags in the top bits of `feature`. Missing values, and levels that a categorical split does not
