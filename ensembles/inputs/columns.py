@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Literal
 
 import narwhals.stable.v2 as nw
@@ -10,6 +11,7 @@ import numpy as np
 from ensembles.kernels.layout import Array
 
 LARGEST_EXACT = 2**53  # beyond it, floats skip integers
+WIDER_THAN_NUMPY = (nw.Int128, nw.UInt128)
 Kind = Literal["numbers", "categories", "times", "durations"]
 
 
@@ -21,6 +23,8 @@ class Column:
     values: Any
     positions: Array | None = None  # if given, row i holds the category values[positions[i]]
     is_text: bool = False  # as opposed to categories declared by their type
+    is_mixed: bool = False  # text beside numbers or times
+    order: tuple[Any, ...] = ()  # every declared level, if their order is declared too
 
     def by_row(self, encoded: Array) -> Array:
         """One entry for each row, given one for each of ``values``."""
@@ -54,11 +58,7 @@ def _from_objects(values: list[Any], name: str, as_categories: bool) -> Column:
     if all(issubclass(kind, datetime.timedelta | np.timedelta64) for kind in types):
         return Column("durations", np.array(values, "timedelta64[us]"))
     if any(issubclass(kind, str | bytes) for kind in types):
-        example = next(value for value in values if isinstance(value, str | bytes))
-        raise ValueError(
-            f"Column {name} mixes text, such as {example!r}, with other values. Replace the text "
-            "by numbers or missing values, or give the column a string or categorical type."
-        )
+        return Column("categories", values, is_text=True, is_mixed=True)
     if all(issubclass(kind, int | np.integer) for kind in types) and any(
         value is not None and abs(int(value)) > LARGEST_EXACT for value in values
     ):
@@ -73,15 +73,45 @@ def _from_objects(values: list[Any], name: str, as_categories: bool) -> Column:
 
 def from_array(values: Array, name: str, as_categories: bool) -> Column:
     """Type one column of a NumPy array."""
-    if values.dtype.kind in "US" and not as_categories:
-        # NumPy turns every number of a table into text if one column is text.
-        try:
-            return Column("numbers", values.astype(float))
-        except ValueError:
-            pass
-    if values.dtype.kind in "OUST" or as_categories:
+    if values.dtype.kind in "US":
+        return Column("categories", values.tolist(), is_text=not as_categories)
+    if values.dtype.kind in "OT" or as_categories:
         return _from_objects(values.tolist(), name, as_categories)
     return Column({"M": "times", "m": "durations"}.get(values.dtype.kind, "numbers"), values)  # type: ignore[arg-type]
+
+
+def _arrow_column(series: Any) -> Any:
+    """The Arrow array behind a column of an Arrow table or of pandas, or None."""
+    native = series.to_native()
+    if series.implementation.is_pyarrow():
+        return native
+    return native.array.__arrow_array__() if hasattr(native.dtype, "pyarrow_dtype") else None
+
+
+def _from_arrow(array: Any) -> Column | None:
+    """Arrow's text and dictionaries; None for its other types."""
+    is_text = str(array.type) in ("string", "large_string", "string_view")
+    if is_text:
+        array = array.cast("large_string").dictionary_encode()
+    elif not hasattr(array.type, "ordered"):
+        return None
+    array = array.combine_chunks()
+    levels = array.dictionary.to_pylist()
+    codes = array.indices.cast("int64").fill_null(len(levels)).to_numpy()
+    # A dictionary may list levels that no row has, and a missing one.
+    used = np.bincount(codes, minlength=len(levels) + 1) > 0
+    values = list(compress([*levels, None], used.tolist()))
+    if not is_text:
+        values = [None if _is_missing(value) else value for value in values]
+    if all(value is None for value in values):
+        return Column(None, [None] * len(codes))
+    return Column(
+        "categories",
+        values,
+        (used.cumsum() - 1)[codes],
+        is_text,
+        order=tuple(level for level in levels if level is not None) if array.type.ordered else (),
+    )
 
 
 def from_series(series: Any, name: str, as_categories: bool) -> Column:
@@ -93,18 +123,24 @@ def from_series(series: Any, name: str, as_categories: bool) -> Column:
         return _from_objects(series.to_list(), name, as_categories)
     if is_pandas and series.to_native().dtype.name.startswith("period"):
         return from_array(series.to_native().dt.to_timestamp().to_numpy(), name, as_categories)
+    if (arrow := _arrow_column(series)) is not None and (column := _from_arrow(arrow)):
+        return column
     if dtype in (nw.String, nw.Categorical, nw.Enum):
         if is_pandas:
             positions, levels = series.to_native().factorize()
         else:
-            levels = series.drop_nulls().unique()
+            levels = series.drop_nulls().unique(maintain_order=True)
             numbers = range(len(levels))
             positions = series.replace_strict(levels.to_list(), numbers, default=-1).to_numpy()
         values = levels.to_list() + [None] * bool((positions < 0).any())
-        return Column("categories" if len(levels) else None, values, positions, dtype == nw.String)
+        if not len(levels):
+            return Column(None, values, positions)
+        order = tuple(dtype.categories) if dtype == nw.Enum else ()
+        return Column("categories", values, positions, dtype == nw.String, order=order)
     if dtype == nw.Datetime and dtype.time_zone:
         series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
-    if as_categories or not (dtype.is_numeric() or dtype.is_temporal() or dtype == nw.Boolean):
+    is_plain = dtype.is_numeric() or dtype.is_temporal() or dtype == nw.Boolean
+    if as_categories or not is_plain or dtype in WIDER_THAN_NUMPY:
         return _from_objects(series.to_list(), name, as_categories)
     array = series.to_numpy()
     if dtype.is_integer() and array.dtype.kind == "f" and (np.abs(array) >= LARGEST_EXACT).any():

@@ -1,5 +1,6 @@
 """Take a table in whatever container it comes, and check its shape and names."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -8,8 +9,16 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from scipy import sparse
 
-from ensembles.inputs.columns import LARGEST_EXACT, Column, from_array, from_series
+from ensembles.inputs.columns import (
+    LARGEST_EXACT,
+    WIDER_THAN_NUMPY,
+    Column,
+    from_array,
+    from_series,
+)
 from ensembles.kernels.layout import Array
+
+MOST_SPARSE_CELLS = 500_000_000  # 4 GB as floats
 
 
 class Source:
@@ -20,9 +29,8 @@ class Source:
         self.labels: tuple[str, ...] = ()
         self.names: tuple[str, ...] | None = None
         if sparse.issparse(X):
-            X = X.toarray()
-        if not isinstance(X, np.ndarray | list) and nw.dependencies.is_into_dataframe(X):
-            labels = list(X.column_names if nw.dependencies.is_pyarrow_table(X) else X.columns)
+            X = _dense(X)
+        if (labels := _labels(X)) is not None:
             if repeated := [label for label, count in Counter(labels).items() if count > 1]:
                 raise ValueError(f"Column names must be unique, but these repeat: {repeated}.")
             self.frame = nw.from_native(X, eager_only=True)
@@ -49,7 +57,7 @@ class Source:
             dtypes = set(native.dtypes.values)
             if not all(isinstance(d, np.dtype) and d.kind in "fiu" for d in dtypes):
                 return None
-        elif not all(d.is_float() or d.is_integer() for d in set(self.frame.schema.values())):
+        elif not all(map(_is_plain, set(self.frame.schema.values()))):
             return None
         array = (
             native.to_numpy() if self.frame.implementation.is_pandas() else self.frame.to_numpy()
@@ -71,9 +79,46 @@ class Source:
                 yield from_series(series[position], name, as_categories(target))
 
 
+def has_names(X: Any) -> bool:
+    """Whether ``X`` is a frame whose columns are called something other than 0, 1, ..."""
+    labels = _labels(X)
+    return labels is not None and labels != list(range(len(labels)))
+
+
+def _labels(X: Any) -> list[Any] | None:
+    if isinstance(X, np.ndarray | list) or not nw.dependencies.is_into_dataframe(X):
+        return None
+    return list(X.column_names if nw.dependencies.is_pyarrow_table(X) else X.columns)
+
+
+def _is_plain(dtype: Any) -> bool:
+    return dtype.is_float() or (dtype.is_integer() and dtype not in WIDER_THAN_NUMPY)
+
+
+def _dense(X: Any) -> Array:
+    if (cells := math.prod(map(int, X.shape))) > MOST_SPARSE_CELLS:
+        raise ValueError(
+            f"A sparse X is made dense, and may have at most {MOST_SPARSE_CELLS:,} cells, zeros "
+            f"included. This one has the shape {X.shape} and would take {8e-9 * cells:,.0f} GB. "
+            "Keep fewer columns, give categories as one column each, or predict in batches."
+        )
+    return X.toarray()
+
+
+def unmasked(values: Any) -> Any:
+    """A masked array with missing values for its masked entries; anything else as it is."""
+    if not isinstance(values, np.ma.MaskedArray):
+        return values
+    if not np.ma.is_masked(values):
+        return values.data
+    if values.dtype.kind in "mM":
+        return values.filled(values.dtype.type("NaT"))
+    data = values.data if values.dtype.kind in "fiubc" else values.data.astype(object)
+    return np.where(values.mask, np.nan, data)
+
+
 def _as_array(X: Any) -> Array:
-    if isinstance(X, np.ma.MaskedArray):
-        X = np.where(X.mask, np.nan, X.data)
+    X = unmasked(X)
     try:
         array = np.asarray(X)
     except ValueError as error:

@@ -7,14 +7,18 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import DataConversionWarning
 
+from ensembles.inputs import text
 from ensembles.inputs.columns import from_array
+from ensembles.inputs.source import unmasked
 from ensembles.kernels.layout import Array
+
+_FEW_CLASSES = 50
 
 
 def _vector(y: Any, n_rows: int) -> Array:
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
-    array = np.asarray(y)
+    array = np.asarray(unmasked(y))
     if array.dtype.kind in "US" and isinstance(y, list | tuple):
         objects = np.asarray(y, object)
         if not all(isinstance(label, str | bytes) for label in objects.flat):
@@ -42,6 +46,8 @@ def _refuse(bad: Array, what: str) -> None:
 def read_response(y: Any, n_rows: int) -> Array:
     """A regressor's responses as finite floats."""
     column = from_array(_vector(y, n_rows), "y", as_categories=False)
+    if column.is_text:
+        column = text.interpret(column, "y")
     if column.kind not in ("numbers", None):
         raise ValueError(f"A regressor needs numbers in y, not {column.kind}.")
     response = np.array(column.values, float)
@@ -73,11 +79,26 @@ def read_labels(y: Any, n_rows: int) -> tuple[Array, Array]:
     return np.unique(labels, return_inverse=True)
 
 
+def refuse_measurements(classes: Array, codes: Array) -> None:
+    """Refuse to fit a classifier to whole numbers, such as prices, that are not classes."""
+    if classes.dtype.kind not in "fiu" or len(classes) <= _FEW_CLASSES:
+        return
+    n_alone = np.count_nonzero(np.bincount(codes) == 1)
+    # Classes that are numbered from 0 or 1 may well have a long tail, of which a fold lacks some.
+    are_numbered = 0 <= classes[0] < 10 and classes[-1] < 1.5 * len(classes)
+    if n_alone == len(codes) or (4 * n_alone > len(classes) and not are_numbered):
+        raise ValueError(
+            f"Unknown label type: y looks like a numeric response. It has {len(classes):,} "
+            f"different numbers, and {n_alone:,} of them occur once. Use a regressor, or pass the "
+            "labels as text if they really are classes."
+        )
+
+
 def read_weights(sample_weight: Any, n_rows: int) -> Array:
     """One finite, non-negative weight for each row."""
     if sample_weight is None:
         return np.ones(n_rows)
-    weights = np.array(sample_weight, float)
+    weights = np.array(unmasked(sample_weight), float)
     if weights.ndim == 0:
         weights = np.full(n_rows, weights)
     if weights.shape != (n_rows,):

@@ -49,6 +49,7 @@ def read_only(array):
         lambda a: pd.DataFrame(a).convert_dtypes(dtype_backend="pyarrow"),
         lambda a: pd.DataFrame(a).astype(object),
         pl.DataFrame,
+        lambda a: pl.DataFrame(a).cast(pl.Int128),
         lambda a: pl.DataFrame(a).cast(pl.Decimal(10, 2)),
         lambda a: pa.table(dict(zip("abc", a.T, strict=True))),
     ],
@@ -90,7 +91,13 @@ FORMS = {
         when=lambda f: f["when"].dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo")
     ),
     "polars": pl.DataFrame(MIXED),
-    "enum": pl.DataFrame(MIXED).cast({"text": pl.Enum(["01", "b", "", "a", "$c$", "unused"])}),
+    "polars categorical": pl.DataFrame(MIXED).cast({"text": pl.Categorical}),
+    "arrow": pa.table(MIXED),
+    "arrow views": pa.table(MIXED | {"text": pa.array(MIXED["text"], pa.string_view())}),
+    "arrow dictionary": pa.table(MIXED | {"text": pa.array(MIXED["text"]).dictionary_encode()}),
+    "arrow chunks": pa.concat_tables([pa.table(MIXED)[:30], pa.table(MIXED)[30:]]),
+    "arrow null text": pa.table(MIXED | {"nothing": pa.nulls(80, pa.string())}),
+    "wide integers": pl.DataFrame(MIXED).cast({"count": pl.Int128}),
     "rows": [list(row) for row in zip(*MIXED.values(), strict=True)],
 }
 
@@ -129,7 +136,7 @@ def test_names_are_kept_and_columns_are_matched_by_them():
     assert (forest.predict(frame.iloc[:, ::-1]) == forest.predict(frame)).all()
     with pytest.raises(ValueError, match=r"Missing: \['size'\]. Not seen in fit: \['Size'\]"):
         forest.predict(frame.rename(columns={"size": "Size"}))
-    with pytest.raises(ValueError, match="'size' held numbers in fit, but now holds categories"):
+    with pytest.raises(ValueError, match="'size' held numbers in fit, but now holds 'large'"):
         forest.predict(frame.assign(size="large"))
 
 
@@ -242,7 +249,11 @@ def spoil(array, value):
         ((FORMS["polars"][:0], Y[:0]), "0 sample"),
         ((Y, Y), "2D table"),
         (([[1, 2], [3]], [1, 2]), "differ in length"),
-        (([[1.5], ["?"]], [1, 2]), "mixes text, such as '\\?'"),
+        (([[1.5], ["?"], ["low"]], [1, 2, 3]), "mixes text, such as 'low'"),
+        ((sparse.eye(200_000, 50_000), np.ones(200_000)), "at most 500,000,000 cells"),
+        ((WHOLE, np.ma.array(Y, mask=np.arange(80) == 3)), "missing value.* position 3"),
+        ((WHOLE, spoil(Y.astype(str), "?")), "missing value"),
+        ((WHOLE, Y, np.ma.array(np.ones(80), mask=np.arange(80) == 3)), "NaN"),
         ((pd.DataFrame({"a": ["x"] * 199 + [1.5]}), np.ones(200)), "Column 'a' mixes text"),
         ((pd.DataFrame(WHOLE, columns=list("aab")), Y), r"repeat: \['a'\]"),
         ((WHOLE, Y, -np.ones(80)), "negative"),
@@ -260,7 +271,11 @@ def test_bad_data_is_named_and_leaves_the_earlier_fit(arguments, message):
 
 
 @pytest.mark.parametrize(
-    "labels", [["a", None], ["a", np.nan], [1.0, np.nan], pd.Categorical(["a", None])]
+    "labels",
+    [
+        *(["a", None], ["a", np.nan], [1.0, np.nan], pd.Categorical(["a", None])),
+        *(np.ma.array(labels, mask=[0, 1]) for labels in (["a", "b"], [1, 2], [True, False])),
+    ],
 )
 def test_a_missing_label_is_not_a_class(labels):
     with pytest.raises(ValueError, match="missing label"):
