@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ensembles.arrays import Array
 from ensembles.inputs import text
 from ensembles.inputs.columns import LARGEST_EXACT, Column, Kind
-from ensembles.kernels.layout import Array
 
 _SECOND = np.timedelta64(1, "s")
 _FIRST_LOOK = 32

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ensembles.engine.arrays import frozen
+from ensembles.arrays import Array, frozen
 from ensembles.inputs import text
 from ensembles.inputs.columns import Column
 from ensembles.inputs.encoding import PLAIN, Encoding, is_huge
 from ensembles.inputs.source import Source, has_names
-from ensembles.kernels.layout import Array
 
 
 @dataclass(frozen=True)

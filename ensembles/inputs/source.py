@@ -9,6 +9,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from scipy import sparse
 
+from ensembles.arrays import Array
 from ensembles.inputs.columns import (
     LARGEST_EXACT,
     WIDER_THAN_NUMPY,
@@ -16,7 +17,6 @@ from ensembles.inputs.columns import (
     from_array,
     from_series,
 )
-from ensembles.kernels.layout import Array
 
 MOST_SPARSE_CELLS = 500_000_000  # 4 GB as floats
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import DataConversionWarning
 
+from ensembles.arrays import Array
 from ensembles.inputs import text
 from ensembles.inputs.columns import from_array
 from ensembles.inputs.source import unmasked
-from ensembles.kernels.layout import Array
 
 _FEW_CLASSES = 50
 

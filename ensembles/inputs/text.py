@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from ensembles.arrays import Array
 from ensembles.inputs import lookalikes
 from ensembles.inputs.columns import LARGEST_EXACT, Column
-from ensembles.kernels.layout import Array
 
 # In any case and with any spaces around them. Among levels they are levels like any other.
 MARKERS = frozenset(
