@@ -8,16 +8,17 @@ from scipy import sparse
 
 from ensembles.arrays import Array
 from ensembles.diagnostics.machinery import leaves
-from ensembles.inputs.schema import Schema
+from ensembles.inputs.encoding import PLAIN
 from ensembles.views import Predictor, view
 
 
 def impute(forest: Predictor, X: Any) -> Any:
     """Fill each missing value from the other rows of `X`, weighted by their `proximities`.
 
-    A column of floats gets the weighted mean. A categorical one gets the level with most weight.
-    Any other (integers, booleans, times) gets the observed value nearest the weighted mean. If no
-    row that shares a leaf has the value, all rows that have it count equally. No matrix of
+    A column of floats gets the weighted mean. An unordered categorical one gets the level with most
+    weight. Any other (integers, booleans, times, ordered levels, numbers as text) gets the observed
+    value nearest the weighted mean. An infinity counts as the column's most extreme finite value.
+    If no row that shares a leaf has the value, all rows that have it count equally. No matrix of
     proximities is formed: time and memory grow as rows times trees.
 
     The forest's own training rows were placed in leaves by their responses, so values filled in
@@ -44,32 +45,34 @@ def impute(forest: Predictor, X: Any) -> Any:
     array([0., 2.])
     """
     model = view(forest).of_members()
-    members = leaves.membership(model, model.encode(X))
-    # The forest's own schema cannot tell a missing level from one that it never saw.
-    schema, values = Schema.learn(X)
+    model.warn_if_unnamed(X)
+    members, described = leaves.membership(model, model.encode(X)), list(model.schema.describe(X))
     is_frame = not isinstance(X, np.ndarray | list) and nw.dependencies.is_into_dataframe(X)
     columns = list(nw.from_native(X, eager_only=True).iter_columns()) if is_frame else []
-    table = np.array(X, object) if schema.encodings and not is_frame else values.copy()
+    is_plain = all(encoding == PLAIN for _, encoding, _, _ in described)
+    values = [column for _, _, column, _ in described]
+    table = np.column_stack(values) if is_plain or is_frame else np.array(X, object)
     filled = []
-    for position, column in enumerate(values.T):
-        encoding = schema.encodings.get(position)
-        levels = encoding.codes if encoding else {}
-        is_gap = np.isnan(column) | (column == levels.get(None, np.nan))
-        gaps, known = np.flatnonzero(is_gap), np.flatnonzero(~is_gap)
+    for name, (position, encoding, column, is_gap) in zip(
+        model.schema.feature_names, described, strict=True
+    ):
+        gaps, finite = np.flatnonzero(is_gap), np.flatnonzero(~is_gap & np.isfinite(column))
         if not len(gaps):
             continue
-        if not len(known):
-            raise ValueError(f"Column {schema.feature_names[position]!r} has no value to go by.")
-        guesses = (_vote if levels else _mean)(members, column, gaps, known)
+        if not len(finite):
+            raise ValueError(f"Column {name!r} has no value to go by.")
+        known = np.flatnonzero(~is_gap & ~np.isnan(column))
+        clipped = column.clip(column[finite].min(), column[finite].max())
+        guesses = (_vote if encoding.codes else _mean)(members, clipped, gaps, known)
         if is_frame and columns[position].dtype.is_float():
             typed = guesses.astype(columns[position][known[:1]].to_numpy().dtype)
             filled.append(columns[position].scatter(gaps.tolist(), typed))
         elif is_frame:
             donors = np.arange(len(column))
-            donors[gaps] = _nearest(column, known, guesses)
+            donors[gaps] = _nearest(column, finite, guesses)
             filled.append(columns[position][donors])
-        elif encoding:
-            table[gaps, position] = table[_nearest(column, known, guesses), position]
+        elif encoding != PLAIN:
+            table[gaps, position] = table[_nearest(column, finite, guesses), position]
         else:
             table[gaps, position] = guesses
     if is_frame:

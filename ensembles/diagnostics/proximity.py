@@ -8,7 +8,7 @@ from scipy.stats import median_abs_deviation
 
 from ensembles.arrays import Array
 from ensembles.diagnostics.machinery import leaves
-from ensembles.inputs import parameters, targets
+from ensembles.inputs import alignment, parameters, targets
 from ensembles.views import Predictor, view
 
 
@@ -54,6 +54,7 @@ def proximities(
     array([[1., 1., 0., 0.]])
     """
     model = view(forest).of_members()
+    model.warn_if_unnamed(X, others)
     trees, encoded, left_out = model.trees, model.encode(X), None
     if n_nearest is not None:
         parameters.integer("n_nearest", n_nearest, 1)
@@ -116,6 +117,8 @@ def outlier_scores(forest: Predictor, X: Any, y: Any = None) -> Array:
         Larger for rows that are more isolated. The scores rank rows; they are not a test.
     """
     model = view(forest).of_members()
+    model.warn_if_unnamed(X)
+    alignment.require_same_order(X=X, y=y)
     encoded = model.encode(X)
     codes = np.zeros(len(encoded)) if y is None else targets.read_labels(y, len(encoded))[1]
     members, scores = leaves.membership(model, encoded), np.zeros(len(encoded))

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from ensembles.arrays import Array
 from ensembles.diagnostics.machinery import leaves
-from ensembles.inputs import targets
+from ensembles.inputs import alignment, targets
 from ensembles.views import MemberView, Predictor, view
 
 # Weights that add up to a quantile's level on paper may fall short of it by rounding.
@@ -121,6 +121,7 @@ def forest_quantiles(
     model = view(forest).of_members()
     if model.classes is not None:
         raise TypeError(f"Quantiles need a regressor, not a {model.name}.")
+    alignment.require_same_order(X_train=X_train, y_train=y_train)
     response = targets.read_response(y_train, len(model.encode(X_train)))
     queries, shares = _factors(model, X_train, X, response)
     order = np.argsort(response, kind="stable")
@@ -142,6 +143,7 @@ def _factors(
     model: MemberView, X_train: Any, X: Any, response: Array | None = None
 ) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Each leaf's share in each prediction, and each training row's share in each leaf."""
+    model.warn_if_unnamed(X_train, X)
     draws, training = model.draws, model.encode(X_train)
     if not draws.leaves_are_means:
         raise ValueError("The leaves of this forest are not means, so no weights reproduce them.")

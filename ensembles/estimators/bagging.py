@@ -68,6 +68,10 @@ class Bagging(Ensemble, _Learner):
     def _criterion(self) -> str:
         return getattr(self._base_learner(), "criterion", "")
 
+    @property
+    def _reads_text(self) -> bool:
+        return isinstance(self._base_learner(), DecisionTree)
+
     def _base_learner(self) -> Any:
         if self.estimator is not None:
             return self.estimator

@@ -11,7 +11,7 @@ from ensembles.engine.trees import Trees
 from ensembles.estimators import storage
 from ensembles.estimators.fitted import Fit
 from ensembles.estimators.training import Encoded, TrainingSet
-from ensembles.inputs import parameters, targets
+from ensembles.inputs import alignment, parameters, targets
 from ensembles.kernels.growing.workspace import ENTROPY, GINI, SQUARED_ERROR
 
 _FIT = "_fit_"
@@ -88,7 +88,8 @@ class Model(BaseEstimator):
         self.__dict__ = settings | ({**fit.attributes, _FIT: fit} if fit else {})
 
     def _read(self, X: Any, y: Any, sample_weight: Any) -> TrainingSet:
-        table = Encoded.read(X)
+        alignment.require_same_order(X=X, y=y, sample_weight=sample_weight)
+        table = Encoded.read(X, self._reads_text)
         weights = targets.read_weights(sample_weight, len(table.values))
         target = self._read_target(y, weights)
         return TrainingSet(table.original, table.schema, table.values, *target)
@@ -105,7 +106,12 @@ class Model(BaseEstimator):
 
     def _prepare(self, fit: Fit, X: Any) -> Any:
         """``X``, checked, in the form that the members take."""
-        return fit.for_members(X, fit.schema.encode(X, type(self).__name__))
+        return fit.for_members(X, self._encode(fit, X))
+
+    def _encode(self, fit: Fit, X: Any) -> Array:
+        encoded = fit.schema.encode(X, type(self).__name__)
+        alignment.warn_if_unnamed(fit.schema.names, type(self).__name__, X)
+        return encoded
 
     def _average(self, fit: Fit, X: Any) -> Array:
         return self._shape(fit.members.average(self._prepare(fit, X), self._votes, self._n_jobs))
@@ -114,6 +120,11 @@ class Model(BaseEstimator):
         if not isinstance(fit.members, Trees):
             raise AttributeError(f"The members of this {type(self).__name__} are not our trees.")
         return fit.members
+
+    @property
+    def _reads_text(self) -> bool:
+        """False if the members get the table as it is, and make of its text what they will."""
+        return True
 
     @property
     def _n_jobs(self) -> int | None:
@@ -155,6 +166,14 @@ class Regressor(RegressorMixin, Model):
         """The mean of the members' predictions for each row."""
         return self._average(self._fit, X)
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R² of the predictions for these rows."""
+        from sklearn.metrics import r2_score  # slow to import, and seldom needed
+
+        alignment.require_same_order(X=X, y=y, sample_weight=sample_weight)
+        truth, predicted = targets.for_metrics(y), self.predict(X)
+        return r2_score(truth, predicted, sample_weight=sample_weight)
+
     def _read_target(self, y: Any, weights: Array) -> tuple[Array, Array, None]:
         return targets.read_response(y, len(weights)), weights, None
 
@@ -177,11 +196,20 @@ class Classifier(ClassifierMixin, Model):
         fit = self._fit
         return np.asarray(fit.classes)[self._average(fit, X).argmax(axis=1)]
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of these rows whose class is predicted."""
+        from sklearn.metrics import accuracy_score  # slow to import, and seldom needed
+
+        alignment.require_same_order(X=X, y=y, sample_weight=sample_weight)
+        truth, predicted = targets.for_metrics(y), targets.for_metrics(self.predict(X))
+        return accuracy_score(truth, predicted, sample_weight=sample_weight)
+
     def _class_weight(self) -> Any:
         return vars(self)["class_weight"]
 
     def _read_target(self, y: Any, weights: Array) -> tuple[Array, Array, Array]:
         classes, codes = targets.read_labels(y, len(weights))
+        targets.refuse_measurements(classes, codes)
         weights = targets.weigh_classes(self._class_weight(), classes, codes, weights)
         return codes.astype(float), weights, classes
 

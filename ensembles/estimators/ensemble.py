@@ -13,7 +13,7 @@ from ensembles.estimators.draws import Draws, fingerprint
 from ensembles.estimators.fitted import Fit
 from ensembles.estimators.training import TrainingSet
 from ensembles.estimators.tree import DecisionTree
-from ensembles.inputs import parameters
+from ensembles.inputs import parameters, targets
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -58,7 +58,7 @@ class Ensemble(Model):
             a row that every member drew.
         """
         fit = self._fit
-        encoded, draws = fit.schema.encode(X, type(self).__name__), _draws(fit)
+        encoded, draws = self._encode(fit, X), _draws(fit)
         draws.require_left_out()
         draws.require_training_rows(fit.members, encoded)
         X = fit.for_members(X, encoded)
@@ -103,8 +103,9 @@ class Ensemble(Model):
             predicted = average[scored, 0]
         else:
             fitted, default = {"oob_decision_function_": average}, accuracy_score
-            truth = data.classes[truth.astype(np.intp)]
-            predicted = data.classes[average[scored].argmax(axis=1)]
+            classes = targets.for_metrics(data.classes)
+            truth = classes[truth.astype(np.intp)]
+            predicted = classes[average[scored].argmax(axis=1)]
         score = self.oob_score if callable(self.oob_score) else default
         weighting = {} if draws.weights is None else {"sample_weight": draws.weights[scored]}
         return fitted | {"oob_score_": score(truth, predicted, **weighting)}

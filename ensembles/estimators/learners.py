@@ -16,6 +16,7 @@ from sklearn.utils.validation import has_fit_parameter
 from ensembles.arrays import Array
 from ensembles.engine.sampling import Samples
 from ensembles.estimators.training import TrainingSet
+from ensembles.inputs import alignment
 from ensembles.inputs.schema import Schema
 
 _CELLS_WORTH_THREADS = 20_000
@@ -73,18 +74,19 @@ class Learners:
     def _predictions(self, X: Any, vote: bool) -> Iterator[Array]:
         X = indexable(X, self.schema)
         for learner, features in zip(self.learners, self.features, strict=True):
-            own = _columns(X, features)
-            if self.classes is None:
-                yield np.asarray(learner.predict(own), float).reshape(-1, 1)
-            elif vote or not hasattr(learner, "predict_proba"):
-                yield (np.asarray(learner.predict(own))[:, None] == self.classes).astype(float)
-            else:
-                # A sample may lack a class, so columns are matched by label.
-                shares = np.zeros((X.shape[0], len(self.classes)))
-                shares[:, np.searchsorted(self.classes, learner.classes_)] = learner.predict_proba(
-                    own
-                )
-                yield shares
+            with alignment.already_warned(self.schema.names, X):
+                predictions = self._predict(learner, _columns(X, features), vote)
+            yield predictions
+
+    def _predict(self, learner: Any, X: Any, vote: bool) -> Array:
+        if self.classes is None:
+            return np.asarray(learner.predict(X), float).reshape(-1, 1)
+        if vote or not hasattr(learner, "predict_proba"):
+            return (np.asarray(learner.predict(X))[:, None] == self.classes).astype(float)
+        # A sample may lack a class, so columns are matched by label.
+        shares = np.zeros((X.shape[0], len(self.classes)))
+        shares[:, np.searchsorted(self.classes, learner.classes_)] = learner.predict_proba(X)
+        return shares
 
 
 def fit_learners(base: Any, data: TrainingSet, samples: Samples, n_jobs: int | None) -> Learners:

@@ -24,9 +24,11 @@ class Structure:
         All -1 at a leaf.
     threshold : ndarray
         A row goes left if its value is at most this. NaN at leaves and categorical splits. For
-        a column of times it is in seconds after the training median.
+        a column of times it is in seconds after the training median, and for an ordered
+        categorical it is a position among the declared levels, counted from 0.
     left_levels : dict
-        For each categorical split, the training levels that go left.
+        For each categorical split, the training levels that go left; for a split of an ordered
+        categorical, the declared ones.
     missing_go_to_left : ndarray of bool
         Where missing numbers and unseen levels go.
     weighted_n_node_samples : ndarray
@@ -84,6 +86,14 @@ def unpack(tree: Trees, schema: Schema) -> Structure:
         left_levels[node] = [
             level for level, code in codes.items() if (code in listed) != default_left[node]
         ]
+    for column, encoding in schema.encodings.items():
+        if encoding.order:
+            for node in np.flatnonzero(~is_leaf & (feature == column)).tolist():
+                left_levels[node] = [
+                    level
+                    for i, level in enumerate(encoding.order)
+                    if i <= splits["threshold"][node]
+                ]
     return Structure(
         children_left=np.where(is_leaf, LEAF, left),
         children_right=np.where(is_leaf, LEAF, left + 1),

@@ -20,8 +20,8 @@ class Encoded:
         return self.values.shape
 
     @classmethod
-    def read(cls, X: Any) -> "Encoded":
-        return X if isinstance(X, cls) else cls(X, *Schema.learn(X))
+    def read(cls, X: Any, reads_text: bool = True) -> "Encoded":
+        return X if isinstance(X, cls) else cls(X, *Schema.learn(X, reads_text))
 
 
 @dataclass(frozen=True)

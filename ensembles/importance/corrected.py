@@ -14,7 +14,7 @@ from ensembles.importance.machinery.groups import read_groups
 from ensembles.importance.machinery.shuffles import shuffled_rows
 from ensembles.importance.machinery.uncertainty import replicate_error
 from ensembles.importance.result import Importance
-from ensembles.inputs import parameters, targets
+from ensembles.inputs import alignment, parameters, targets
 from ensembles.inputs.schema import Schema
 from ensembles.progress import progress
 from ensembles.views import Predictor, Recipe, tables
@@ -116,6 +116,7 @@ def _against_shadows(
     """Each group's decrease less its shadow's (repeats × groups), and the names that go with it."""
     seed, n_repeats = parameters.seed(random_state), parameters.integer("n_repeats", n_repeats, 1)
     recipe = Recipe.of_members(forest, seed)
+    alignment.require_same_order(X=X, y=y, sample_weight=sample_weight)
     X, names = tables.read_table(X, recipe.feature_names)
     scored, table, d = read_groups(groups, names, X), Encoded.read(X), len(names)
     recipe = recipe.with_candidates_for(d)

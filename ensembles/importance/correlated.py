@@ -25,6 +25,5 @@ def correlated_groups(X: Any, threshold: float = 0.7) -> dict[str, list[str]]:
         From a name for each cluster to its columns' names. Every column is in exactly one.
     """
     X, names = read_table(X)
-    groups = read_groups(cluster(X, threshold), names)
-    members = ([names[column] for column in columns] for columns in groups.columns)
-    return dict(zip(groups.names, members, strict=True))
+    groups = [[names[j] for j in columns] for columns in cluster(X, threshold)]
+    return read_groups(groups, names).by_name(names)

@@ -10,7 +10,7 @@ from ensembles.importance.machinery.groups import read_groups
 from ensembles.importance.machinery.scores import Comparison, predictions_for, summarise
 from ensembles.importance.machinery.uncertainty import row_error
 from ensembles.importance.result import Importance
-from ensembles.inputs import parameters, targets
+from ensembles.inputs import alignment, parameters, targets
 from ensembles.losses import Loss, read_loss
 from ensembles.progress import progress
 from ensembles.views import Predictor, Recipe, View, tables
@@ -67,6 +67,8 @@ def drop_column_importance(
         raise ValueError("Pass either test rows or cv, not both.")
     seed = parameters.seed(random_state)
     recipe = Recipe.of(model, seed)
+    alignment.require_same_order(X=X, y=y, sample_weight=sample_weight)
+    alignment.require_same_order(X_test=X_test, y_test=y_test, test_weight=test_weight)
     X, names = tables.read_table(X, recipe.feature_names)
     recipe, scored = recipe.with_candidates_for(len(names)), read_groups(groups, names, X)
     classes = targets.read_labels(y, X.shape[0])[0] if recipe.is_classifier else None

@@ -22,7 +22,7 @@ from ensembles.importance.machinery.shuffles import (
 )
 from ensembles.importance.machinery.uncertainty import row_error
 from ensembles.importance.result import Importance
-from ensembles.inputs import parameters
+from ensembles.inputs import alignment, parameters
 from ensembles.kernels.analysing.reroute import tally
 from ensembles.losses import Loss, read_loss
 from ensembles.progress import progress
@@ -83,6 +83,7 @@ def oob_permutation_importance(
     parameters.option("averaging", averaging, ("per_tree", "pooled", "forest"))
     parameters.option("scaling", scaling, LOSS_SCALINGS)
     n_repeats = parameters.integer("n_repeats", n_repeats, 1)
+    alignment.require_same_order(X=X, y=y)
     X, names = tables.read_table(X, model.feature_names)
     encoded = model.encode(X)
     if len(encoded) != draws.counts.shape[1]:

@@ -20,7 +20,7 @@ from ensembles.importance.machinery.shuffles import (
 )
 from ensembles.importance.machinery.uncertainty import row_error, without_double_count
 from ensembles.importance.result import Importance
-from ensembles.inputs import parameters
+from ensembles.inputs import alignment, parameters
 from ensembles.losses import read_loss
 from ensembles.progress import progress
 from ensembles.views import Predictor, tables, view
@@ -60,7 +60,8 @@ def permutation_importance(
     groups : dict or list, optional
         Features to shuffle together, by name or position: ``{"size": ["height", "weight"]}`` or
         ``[["height", "weight"], "age"]``. Only these are scored, unless the list ends in ``...``,
-        which stands for every other feature on its own. Groups may overlap.
+        which stands for every other feature on its own. Groups may overlap. A number that
+        names a column means that column, not the position.
         "auto" means ``correlated_groups(X)``.
     conditional : bool or float, default=False
         Shuffle a feature only among rows that are alike in the features associated with it, to
@@ -84,6 +85,7 @@ def permutation_importance(
     """
     fitted, n_jobs = view(model), parameters.jobs(n_jobs)
     parameters.option("scaling", scaling, LOSS_SCALINGS)
+    alignment.require_same_order(X=X, y=y, sample_weight=sample_weight)
     X, names = tables.read_table(X, fitted.feature_names)
     scored = read_groups(groups, names, X)
     judge = read_loss(loss, fitted.classes, y, X.shape[0], sample_weight)

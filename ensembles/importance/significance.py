@@ -14,7 +14,7 @@ from ensembles.importance.machinery.groups import read_groups
 from ensembles.importance.machinery.shuffles import shuffled_rows
 from ensembles.importance.out_of_bag import oob_permutation_importance
 from ensembles.importance.result import Importance
-from ensembles.inputs import parameters, targets
+from ensembles.inputs import alignment, parameters, targets
 from ensembles.inputs.schema import Schema
 from ensembles.losses import read_loss
 from ensembles.progress import progress
@@ -72,6 +72,7 @@ def importance_test(
     adjust = _CORRECTIONS[parameters.option("correction", correction, _CORRECTIONS)]
     seed = parameters.seed(random_state)
     recipe = Recipe.of_members(forest, seed)
+    alignment.require_same_order(X=X, y=y, sample_weight=sample_weight)
     X, names = tables.read_table(X, recipe.feature_names)
     encoded = Encoded.read(X)
     encoded = replace(encoded, schema=_named(encoded.schema, names))
@@ -84,11 +85,13 @@ def importance_test(
     else:
         if groups is not None:
             scored = read_groups(groups, names, X)
-            groups = dict(zip(scored.names, scored.columns, strict=True))
+            groups = scored.by_name(names)
         measure = _measure(measure, groups, seed)
 
     def score(rows: Array) -> Importance:
-        return measure(recipe.fit(encoded, labels[rows], weights[rows]).model, X, labels[rows])
+        refitted = recipe.fit(encoded, labels[rows], weights[rows])
+        with alignment.already_warned(refitted.feature_names, X):
+            return measure(refitted.model, X, labels[rows])
 
     rows, present = np.arange(len(labels)), weights > 0
     with progress(n_permutations, "Refitting") as bar:

@@ -1,10 +1,17 @@
-"""Check that arguments with one value for each row list the rows in the same order."""
+"""Check that rows and columns, where they are paired by position, are the ones meant."""
 
+import warnings
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import combinations
 from typing import Any
 
 import narwhals.stable.v2 as nw
+
+from ensembles.inputs.source import has_names
+
+_UNNAMED = "X does not have valid feature names"
 
 
 def require_same_order(**arguments: Any) -> None:
@@ -29,3 +36,21 @@ def require_same_order(**arguments: Any) -> None:
                 f"paired by position. Pass {second}.loc[{first}.index] to pair them by label, or "
                 f"{second}.to_numpy() if the positions are right."
             )
+
+
+def warn_if_unnamed(fitted: tuple[str, ...] | None, model: str, *tables: Any) -> None:
+    """scikit-learn's warning for a table without the ``fitted`` names, once for each user's call."""
+    if fitted and not all(X is None or has_names(X) for X in tables):
+        warnings.warn(f"{_UNNAMED}, but {model} was fitted with feature names", stacklevel=3)
+
+
+@contextmanager
+def already_warned(fitted: tuple[str, ...] | None, X: Any) -> Iterator[None]:
+    """Keep the models that ``X`` is passed on to from repeating that warning."""
+    # Filters are shared by all threads, so they are left alone unless there is a need.
+    if not fitted or has_names(X):
+        yield
+        return
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", _UNNAMED)
+        yield

@@ -28,6 +28,8 @@ class Encoding:
     # The declared levels of an ordered categorical, lowest first. Each becomes its position.
     order: tuple[Any, ...] = ()
     checks_spelling: bool = False
+    # Training text with stray spaces, such as "Oslo ", and the level that it stands for.
+    aliases: dict[str, str] | None = None
 
     @classmethod
     def of(cls, column: Column, checks_spelling: bool = False) -> "Encoding":
@@ -37,9 +39,12 @@ class Encoding:
                 order = tuple(map(_simple, column.order))
                 return cls(column.kind, order=order, checks_spelling=checks_spelling)
             distinct = set(values)
-            levels = sorted(distinct - {None}, key=str) + [None] * (None in distinct)
+            aliases = _stray_spaces(distinct) if column.is_text else {}
+            levels = sorted(distinct - {None, *aliases}, key=str) + [None] * (None in distinct)
             codes = {level: code for code, level in enumerate(levels)}
-            return cls(column.kind, codes=codes, checks_spelling=checks_spelling)
+            return cls(
+                column.kind, codes=codes, checks_spelling=checks_spelling, aliases=aliases or None
+            )
         if column.kind is None or np.all(values != values):
             return cls(None)
         if column.kind in ("times", "durations"):
@@ -70,6 +75,8 @@ class Encoding:
 
     @cached_property
     def _known(self) -> dict[Any, int]:
+        if self.aliases:
+            return self.codes | {stray: self.codes[level] for stray, level in self.aliases.items()}
         return self.codes or {level: position for position, level in enumerate(self.order)}
 
     @cached_property
@@ -79,7 +86,7 @@ class Encoding:
     @cached_property
     def _spellings(self) -> dict[str, str]:
         """Each level by its folded form; empty if spaces or capitals tell levels apart."""
-        levels = [level for level in self._known if isinstance(level, str)]
+        levels = [level for level in self.codes or self.order if isinstance(level, str)]
         spellings = {_folded(level): level for level in levels}
         return spellings if len(spellings) == len(levels) else {}
 
@@ -108,7 +115,8 @@ class Encoding:
             return
         present = dict.fromkeys(level for level in levels if level is not None)
         # A stray "Red" beside "red" is one new level, and no sign of another convention.
-        respelt = [(own, old) for own in present if (old := known_as(own)) and old not in present]
+        unknown = (level for level in present if level not in self._known)
+        respelt = [(own, old) for own in unknown if (old := known_as(own)) and old not in present]
         if 2 * len(respelt) > len(present):
             raise ValueError(
                 f"Column {name} spells its levels otherwise than in fit: {respelt[0][0]!r} for "
@@ -121,6 +129,18 @@ PLAIN = Encoding("numbers")
 
 def _folded(level: str) -> str:
     return "".join(level.split()).casefold()
+
+
+def _stray_spaces(levels: set[Any]) -> dict[str, str]:
+    """Each level that is another one but for its spaces, with that one."""
+    # Spaces other than the plain one are not printable.
+    untidy = (
+        level
+        for level in levels
+        if isinstance(level, str) and (" " in level or not level.isprintable())
+    )
+    tidied = ((level, " ".join(level.split())) for level in untidy)
+    return {level: tidy for level, tidy in tidied if tidy != level and tidy in levels}
 
 
 def _simple(level: Any) -> Any:

@@ -1,6 +1,5 @@
 """Remember a training table's columns, and encode later tables in the same way."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,8 +9,10 @@ import numpy as np
 from ensembles.arrays import Array, frozen
 from ensembles.inputs import text
 from ensembles.inputs.columns import Column
+
+# Pickles of format 1 look for Encoding in this module.
 from ensembles.inputs.encoding import PLAIN, Encoding, is_huge
-from ensembles.inputs.source import Source, has_names
+from ensembles.inputs.source import Source
 
 
 @dataclass(frozen=True)
@@ -89,15 +90,6 @@ class Schema:
             if encoding.kind == "categories":
                 gaps = column.by_row(np.array([level is None for level in column.values]))
             yield order[fitted], encoding, values, gaps
-
-    def warn_if_unnamed(self, X: Any, model: str) -> None:
-        """scikit-learn's warning that columns can only be matched by position."""
-        if self.names and not has_names(X):
-            warnings.warn(
-                f"X does not have valid feature names, but {model} was fitted with feature names",
-                UserWarning,
-                stacklevel=2,
-            )
 
     def _has_levels(self, position: int) -> bool:
         return self.encodings.get(position, PLAIN).kind == "categories"

@@ -79,6 +79,13 @@ def read_labels(y: Any, n_rows: int) -> tuple[Array, Array]:
     return np.unique(labels, return_inverse=True)
 
 
+def for_metrics(y: Any) -> Any:
+    """``y`` as scikit-learn's metrics can take it: no mask, and pandas.cut's intervals as text."""
+    labels = np.asarray(y := unmasked(y))
+    is_binned = labels.size and type(labels.flat[0]).__name__ == "Interval"
+    return labels.astype(str) if is_binned else y
+
+
 def refuse_measurements(classes: Array, codes: Array) -> None:
     """Refuse to fit a classifier to whole numbers, such as prices, that are not classes."""
     if classes.dtype.kind not in "fiu" or len(classes) <= _FEW_CLASSES:

@@ -4,7 +4,6 @@ import datetime
 import math
 import re
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -109,7 +108,7 @@ def interpret(column: Column, name: str) -> Column:
         )
     distinct = cells if column.positions is not None else list(dict.fromkeys(cells))
     lookalikes.refuse(distinct, lambda cell: None if _is_gap(cell) else _bare(cell), name)
-    return replace(column, is_text=False)
+    return column
 
 
 def read_as(kind: str, column: Column, markers: Collection[Any], name: str) -> Column:

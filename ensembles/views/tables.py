@@ -9,13 +9,15 @@ from sklearn.utils import _safe_indexing
 
 from ensembles.arrays import Array
 from ensembles.estimators.learners import indexable
+from ensembles.inputs import alignment
 from ensembles.inputs.schema import Schema
-from ensembles.inputs.source import Source
+from ensembles.inputs.source import Source, has_names
 
 
 def read_table(X: Any, fitted: tuple[str, ...] = ()) -> tuple[Any, list[str]]:
     """``X`` as a frame, array or sparse matrix, in the ``fitted`` column order, and its names."""
     shape, names = (X.shape, None) if sparse.issparse(X) else _describe(X)
+    alignment.warn_if_unnamed(fitted, "the model", X)
     if len(fitted) == shape[1] and (names is None or set(names) == set(fitted)):
         names = fitted
     schema = Schema(shape[1], names)
@@ -60,6 +62,7 @@ def align(X: Any, like: Any, names: list[str]) -> Any:
     """``X`` with the columns of the table ``like``, which are called ``names``."""
     X = indexable(X, Schema(len(names), tuple(names)))
     own = read_table(X)[1]
+    alignment.warn_if_unnamed(tuple(names) if has_names(like) else (), "the model", X)
     frames = [nw.dependencies.is_into_dataframe(table) for table in (X, like)]
     if len(own) != len(names) or (all(frames) and own != names):
         raise ValueError(f"The test rows have the columns {own}, but the training rows {names}.")

@@ -14,6 +14,7 @@ from ensembles.estimators.draws import Draws
 from ensembles.estimators.fitted import Fit
 from ensembles.estimators.importing import IMPORTABLE, from_sklearn
 from ensembles.estimators.learners import Learners
+from ensembles.inputs import alignment
 from ensembles.inputs.schema import Schema
 
 
@@ -49,6 +50,14 @@ class View:
 
         A classifier gives probabilities, unless it has none or ``as_vote`` asks for ones and zeros.
         """
+        with alignment.already_warned(self.feature_names, X):
+            return self._ask(X, as_vote)
+
+    def warn_if_unnamed(self, *tables: Any) -> None:
+        """Warn of tables that lack the fitted names. An analysis calls this or `read_table`."""
+        alignment.warn_if_unnamed(self.feature_names, self.name, *tables)
+
+    def _ask(self, X: Any, as_vote: bool) -> Array:
         if self.classes is None:
             predictions = np.asarray(self.model.predict(X), float)
             if predictions.size != X.shape[0] or not np.isfinite(predictions).all():

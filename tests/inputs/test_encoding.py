@@ -47,6 +47,7 @@ def test_levels_that_fit_never_saw_fall_in_their_place():
     X = ORDERED.dropna()
     tree = DecisionTreeRegressor().fit(X, X["size"].cat.codes * 10.0)
     assert tree.predict(frame(SIZES)).tolist() == [0, 10, 10, 30, 30]
+    assert sorted(tree.tree_.left_levels.values()) == [["s"], ["s", "m", "l"]]
 
 
 def test_binned_numbers_keep_their_order_as_text():
@@ -87,6 +88,14 @@ def test_new_levels_are_ordinary(fitted, later, n_new):
     assert (schema.encode(frame(later)) == len(set(fitted))).sum() == n_new
 
 
+def test_stray_spaces_in_training_make_no_level():
+    cells = ["New York", "Oslo", "Oslo ", "New\u00a0York", " Rome"]
+    schema, encoded = Schema.learn(frame(cells))
+    assert encoded[:, 0].tolist() == [1, 2, 2, 1, 0]
+    assert [schema.encode(frame([cell])).item() for cell in cells] == [1, 2, 2, 1, 0]
+    assert Schema.learn(frame(cells).astype("category"))[0].n_levels[0] == 5
+
+
 def stored(**state):
     """A schema whose encoding has only the fields of release 0.1.0, as pickle restores it."""
     encoding = object.__new__(Encoding)
@@ -105,7 +114,8 @@ def test_stored_encodings_read_as_they_did():
 
 
 def test_use_does_not_change_what_is_stored():
-    schema = Schema.learn(frame(SIZES))[0]
-    before = pickle.dumps(schema)
-    schema.encode(frame(["tiny"]))
-    assert pickle.dumps(schema) == before
+    tree = DecisionTreeRegressor().fit(frame(SIZES), range(5))
+    before = pickle.dumps(tree)
+    tree.predict(frame(["tiny"]))
+    assert pickle.dumps(tree) == before
+    assert pickle.loads(before).predict(frame(SIZES)).tolist() == list(range(5))

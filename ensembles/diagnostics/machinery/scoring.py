@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.inputs import targets
+from ensembles.inputs import alignment, targets
 from ensembles.losses import Loss, read_loss
 from ensembles.views import MemberView, Predictor, view
 
@@ -30,12 +30,14 @@ class ScoredRows:
         cls, ensemble: Predictor, X: Any, y: Any, sample_weight: Any, loss: Any = None
     ) -> Self:
         """Rows that every member predicts."""
+        alignment.require_same_order(X=X, y=y, sample_weight=sample_weight)
         model, X, encoded, loss = _read(ensemble, X, y, loss)
         return cls(model, X, loss, targets.read_weights(sample_weight, len(encoded)), None)
 
     @classmethod
     def out_of_bag(cls, ensemble: Predictor, X: Any, y: Any, loss: Any = None) -> Self:
         """The training rows, weighted as in the fit."""
+        alignment.require_same_order(X=X, y=y)
         model, X, encoded, loss = _read(ensemble, X, y, loss)
         draws = model.draws
         draws.require_left_out()
@@ -65,6 +67,7 @@ class ScoredRows:
 
 def _read(ensemble: Predictor, X: Any, y: Any, loss: Any) -> tuple[MemberView, Any, Array, Loss]:
     model = view(ensemble).of_members()
+    model.warn_if_unnamed(X)
     encoded = model.encode(X)
     judge = read_loss(loss, model.classes, y, len(encoded), None)
     return model, model.fit.for_members(X, encoded), encoded, judge

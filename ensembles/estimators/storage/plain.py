@@ -7,7 +7,8 @@ from ensembles.engine.trees import Trees
 from ensembles.estimators.draws import Draws
 from ensembles.estimators.fitted import Fit
 from ensembles.estimators.learners import Learners
-from ensembles.inputs.schema import Encoding, Schema
+from ensembles.inputs.encoding import Encoding
+from ensembles.inputs.schema import Schema
 from ensembles.kernels.support.layout import SPLIT, SUMMARY, Packed
 
 Data = dict[str, Any]
@@ -27,7 +28,7 @@ def fit_as_data(fit: Fit) -> Data:
 
 
 def schema_as_data(schema: Schema) -> Data:
-    encodings = {position: dict(vars(each)) for position, each in schema.encodings.items()}
+    encodings = {position: each.__getstate__() for position, each in schema.encodings.items()}
     return vars(schema) | {"encodings": encodings}
 
 

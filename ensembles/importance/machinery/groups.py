@@ -24,6 +24,11 @@ class Groups:
     def __len__(self) -> int:
         return len(self.names)
 
+    def by_name(self, feature_names: list[str]) -> dict[str, list[str]]:
+        """These groups as a ``groups=`` argument."""
+        members = ([feature_names[j] for j in columns] for columns in self.columns)
+        return dict(zip(self.names, members, strict=True))
+
     def total(self, table: Array) -> Array:
         """Sum the columns of ``table`` within each group."""
         sizes = np.array([len(columns) for columns in self.columns])
@@ -31,15 +36,18 @@ class Groups:
 
 
 def _position(feature: Any, positions: dict[str, int]) -> int:
-    if isinstance(feature, str) and feature in positions:
-        return positions[feature]
     is_number = isinstance(feature, Integral) and not isinstance(feature, bool)
-    if is_number and 0 <= feature < len(positions):
+    if (is_number or isinstance(feature, str)) and str(feature) in positions:
+        return positions[str(feature)]
+    # Where every name is a number, a position could only be a slip.
+    by_position = not all(name.lstrip("-").isdigit() for name in positions)
+    if is_number and by_position and 0 <= feature < len(positions):
         return int(feature)
+    or_position = f"a position from 0 to {len(positions) - 1} or " if by_position else ""
     known = ", ".join(map(repr, list(positions)[:_NAMES_LISTED]))
     raise ValueError(
-        f"Unknown feature {feature!r} in groups. Give a position from 0 to {len(positions) - 1} "
-        f"or a name: {known}{', ...' if len(positions) > _NAMES_LISTED else ''}."
+        f"Unknown feature {feature!r} in groups. Give {or_position}"
+        f"a name: {known}{', ...' if len(positions) > _NAMES_LISTED else ''}."
     )
 
 
@@ -48,7 +56,7 @@ def read_groups(groups: Any, feature_names: list[str], X: Any = None) -> Groups:
     if isinstance(groups, str) and groups == "auto":
         if X is None:
             raise ValueError("This measure does not see X. Pass groups=correlated_groups(X).")
-        groups = cluster(X)
+        groups = [[feature_names[j] for j in columns] for columns in cluster(X)]
     if groups is None:
         return Groups(list(feature_names), [[j] for j in range(len(feature_names))])
     if isinstance(groups, str) or not isinstance(groups, Iterable):
