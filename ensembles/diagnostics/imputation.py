@@ -9,6 +9,7 @@ from scipy import sparse
 from ensembles.arrays import Array
 from ensembles.diagnostics.machinery import leaves
 from ensembles.inputs.encoding import PLAIN
+from ensembles.inputs.source import without_views
 from ensembles.views import Predictor, view
 
 
@@ -34,7 +35,8 @@ def impute(forest: Predictor, X: Any) -> Any:
     Returns
     -------
     ndarray or data frame
-        A filled copy of `X`; a data frame keeps its kind and its column types.
+        A filled copy of `X`; a data frame keeps its kind and its column types, except that
+        Arrow's `string_view` becomes `large_string`.
 
     Examples
     --------
@@ -46,6 +48,7 @@ def impute(forest: Predictor, X: Any) -> Any:
     """
     model = view(forest).of_members()
     model.warn_if_unnamed(X)
+    X = without_views(X)
     members, described = leaves.membership(model, model.encode(X)), list(model.schema.describe(X))
     is_frame = not isinstance(X, np.ndarray | list) and nw.dependencies.is_into_dataframe(X)
     columns = list(nw.from_native(X, eager_only=True).iter_columns()) if is_frame else []

@@ -39,7 +39,7 @@ def require_same_order(**arguments: Any) -> None:
 
 
 def warn_if_unnamed(fitted: tuple[str, ...] | None, model: str, *tables: Any) -> None:
-    """scikit-learn's warning for a table without the ``fitted`` names, once for each user's call."""
+    """scikit-learn's warning for a table without the ``fitted`` names, once in a user's call."""
     if fitted and not all(X is None or has_names(X) for X in tables):
         warnings.warn(f"{_UNNAMED}, but {model} was fitted with feature names", stacklevel=3)
 

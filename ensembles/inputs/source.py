@@ -85,6 +85,15 @@ def has_names(X: Any) -> bool:
     return labels is not None and labels != list(range(len(labels)))
 
 
+def without_views(X: Any) -> Any:
+    """``X`` with ordinary text for Arrow's ``string_view``, of which Arrow cannot take rows."""
+    if nw.dependencies.is_pyarrow_table(X):
+        for position, own in enumerate(X.schema):
+            if str(own.type) == "string_view":
+                X = X.set_column(position, own.name, X[position].cast("large_string"))
+    return X
+
+
 def _labels(X: Any) -> list[Any] | None:
     if isinstance(X, np.ndarray | list) or not nw.dependencies.is_into_dataframe(X):
         return None

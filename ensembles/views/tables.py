@@ -11,7 +11,7 @@ from ensembles.arrays import Array
 from ensembles.estimators.learners import indexable
 from ensembles.inputs import alignment
 from ensembles.inputs.schema import Schema
-from ensembles.inputs.source import Source, has_names
+from ensembles.inputs.source import Source, has_names, without_views
 
 
 def read_table(X: Any, fitted: tuple[str, ...] = ()) -> tuple[Any, list[str]]:
@@ -21,7 +21,7 @@ def read_table(X: Any, fitted: tuple[str, ...] = ()) -> tuple[Any, list[str]]:
     if len(fitted) == shape[1] and (names is None or set(names) == set(fitted)):
         names = fitted
     schema = Schema(shape[1], names)
-    return indexable(X, schema), schema.feature_names
+    return indexable(without_views(X), schema), schema.feature_names
 
 
 def _describe(X: Any) -> tuple[tuple[int, ...], tuple[str, ...] | None]:

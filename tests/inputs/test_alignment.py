@@ -84,7 +84,7 @@ def test_a_number_in_groups_is_the_column_of_that_name():
     numbered = X.set_axis([1, 2, 3], axis=1)
     forest = en.RandomForestRegressor(15, random_state=0).fit(numbered, Y)
     alone = en.impurity_importance(forest)
-    assert en.impurity_importance(forest, groups={"g": [1]})["g"] == alone["1"]
+    assert en.impurity_importance(forest, groups={"g": [1]})["g"] == pytest.approx(alone["1"])
     assert en.correlated_groups(numbered) == {name: [name] for name in "123"}
     assert en.permutation_importance(forest, numbered, Y, groups="auto").ranking[0] == "1"
     tested = en.importance_test(

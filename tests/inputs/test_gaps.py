@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 
-from ensembles import DecisionTreeRegressor, impute
+from ensembles import DecisionTreeRegressor, drop_column_importance, impute
 
 SIZES = pd.CategoricalDtype(["s", "m", "l", "xl"], ordered=True)
 
@@ -53,3 +54,9 @@ def test_infinities_count_as_the_extremes_and_stay():
 def test_a_column_that_was_empty_in_fit_is_filled_too():
     later = np.array([[1], [np.nan], [3]])
     assert impute(one_leaf(later * np.nan), later)[:, 0].tolist() == [1, 2, 3]
+
+
+def test_rows_can_be_taken_from_string_views():
+    X = pa.table({"x": pa.array(["a", "a", None, "b"] * 5, pa.string_view())})
+    assert impute(one_leaf(X), X)["x"].to_pylist() == list("aaab") * 5
+    assert drop_column_importance(one_leaf(X), X, [0, 0, 0, 1] * 5, random_state=0)["x"] > 0
