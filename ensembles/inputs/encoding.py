@@ -1,6 +1,6 @@
 """How one column becomes floats, in fit and ever after."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
 from typing import Any
@@ -68,10 +68,6 @@ class Encoding:
             whole, rest = _seconds(values)
             return whole - self.origin + rest
         return values.astype(object) - self.origin if self.origin else values
-
-    def __getstate__(self) -> dict[str, Any]:
-        # Without what the properties below have cached.
-        return {own.name: getattr(self, own.name) for own in fields(self)}
 
     @cached_property
     def _known(self) -> dict[Any, int]:

@@ -44,6 +44,7 @@ WITHOUT_Y = {
     "impute": lambda X, _: en.impute(FOREST, X),
 }
 OTHERS = {
+    "clusters": lambda X, y: en.BaggingRegressor().fit(X, Y, clusters=y.round()),
     "fit": en.DecisionTreeRegressor().fit,
     "weights": lambda X, y: en.DecisionTreeRegressor().fit(X, Y.to_numpy(), y.abs()),
     "test rows": lambda X, y: en.drop_column_importance(FOREST, X, Y, X, y),
