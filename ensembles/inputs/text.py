@@ -87,9 +87,17 @@ def _are_codes(cells: list[Any], numbers: Array) -> bool:
     return "_" in text or ("." not in text and _LEADING_ZERO.search(text) is not None)
 
 
+def _are_postcodes(cells: list[Any]) -> bool:
+    """The common case of `_are_codes`, seen without reading any number."""
+    is_likely = any(type(cell) is str and _LEADING_ZERO.match("\n" + cell) for cell in cells[:100])
+    return is_likely and all(cell is None or cell.isdigit() for cell in cells)
+
+
 def interpret(column: Column, name: str) -> Column:
     """A training column of text as numbers, times or levels, or an error if it is in doubt."""
     cells = column.values
+    if not column.is_mixed and _are_postcodes(cells):
+        return column
     try:
         numbers = _numbers(cells)
         if not _are_codes(cells, numbers):
