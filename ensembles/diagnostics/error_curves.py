@@ -7,6 +7,7 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.diagnostics.machinery.scoring import ScoredRows
+from ensembles.inputs import alignment
 from ensembles.inputs.clusters import read_clusters
 from ensembles.row_errors import row_error
 from ensembles.views import Predictor
@@ -82,6 +83,7 @@ def error_curve(
     -------
     ErrorCurve
     """
+    alignment.require_same_order(X=X, clusters=clusters)
     scored = ScoredRows.for_test(ensemble, X, y, sample_weight, loss)
     return _curve(scored, read_clusters(clusters, len(scored.weights)))
 

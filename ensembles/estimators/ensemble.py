@@ -61,7 +61,7 @@ class Ensemble(Model):
             a row that every member drew.
         """
         fit = self._fit
-        encoded, draws = fit.schema.encode(X, type(self).__name__), _draws(fit)
+        encoded, draws = self._encode(fit, X), _draws(fit)
         draws.require_left_out()
         draws.require_training_rows(fit.members, encoded)
         X = fit.for_members(X, encoded)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.estimators.training import TrainingSet
-from ensembles.inputs import parameters
+from ensembles.inputs import parameters, targets
 from ensembles.losses import RANKINGS, read_loss
 
 
@@ -40,11 +40,12 @@ def _score(
     if classes is None:
         return (asked if callable(asked) else r2_score)(response, average[:, 0], **weighting)
     codes = response.astype(np.intp)
-    labels = classes[codes]
     if isinstance(asked, str):
-        loss = read_loss(asked, classes, labels, len(labels), weights)
+        loss = read_loss(asked, np.arange(len(classes)), codes, len(codes), weights)
         # A fold may hold one class, which should not stop its fit.
         return 1 - loss.mean(loss(average)) if loss.is_defined() else np.nan
+    classes = targets.for_metrics(classes)
+    labels = classes[codes]
     columns = 1 if len(classes) == 2 else slice(None)
 
     def on_probabilities(shares: Array) -> float:

@@ -16,7 +16,7 @@ from ensembles.importance.machinery.scores import (
 )
 from ensembles.importance.machinery.uncertainty import REUSED_ROWS
 from ensembles.importance.result import Importance
-from ensembles.inputs import parameters, targets
+from ensembles.inputs import alignment, parameters, targets
 from ensembles.inputs.clusters import read_clusters
 from ensembles.losses import Loss, default_for_importance, read_loss
 from ensembles.progress import progress
@@ -86,6 +86,10 @@ def drop_column_importance(
         raise ValueError("Pass either test rows or cv, not both.")
     seed = parameters.seed(random_state)
     recipe = Recipe.of(model, seed)
+    alignment.require_same_order(X=X, y=y, sample_weight=sample_weight, clusters=clusters)
+    alignment.require_same_order(
+        X_test=X_test, y_test=y_test, test_weight=test_weight, test_clusters=test_clusters
+    )
     X, names = tables.read_table(X, recipe.feature_names)
     recipe, scored = recipe.with_candidates_for(len(names)), read_groups(groups, names, X)
     classes = targets.read_labels(y, X.shape[0])[0] if recipe.is_classifier else None

@@ -20,7 +20,7 @@ from ensembles.importance.machinery.shuffles import (
     shuffle_keys,
 )
 from ensembles.importance.result import Importance
-from ensembles.inputs import parameters
+from ensembles.inputs import alignment, parameters
 from ensembles.losses import default_for_importance, read_loss
 from ensembles.progress import progress
 from ensembles.views import Predictor, tables, view
@@ -88,6 +88,7 @@ def oob_permutation_importance(
     parameters.option("averaging", averaging, ("forest", "per_tree", "pooled"))
     parameters.option("scaling", scaling, LOSS_SCALINGS)
     n_repeats = parameters.integer("n_repeats", n_repeats, 1)
+    alignment.require_same_order(X=X, y=y)
     X, names = tables.read_table(X, model.feature_names)
     encoded = model.encode(X)
     if len(encoded) != draws.counts.shape[1]:

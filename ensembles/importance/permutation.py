@@ -19,7 +19,7 @@ from ensembles.importance.machinery.shuffles import (
     shuffle_keys,
 )
 from ensembles.importance.result import Importance
-from ensembles.inputs import parameters
+from ensembles.inputs import alignment, parameters
 from ensembles.inputs.clusters import read_clusters
 from ensembles.losses import default_for_importance, read_loss
 from ensembles.progress import progress
@@ -64,7 +64,8 @@ def permutation_importance(
     groups : dict or list, optional
         Features to shuffle together, by name or position: ``{"size": ["height", "weight"]}`` or
         ``[["height", "weight"], "age"]``. Only these are scored, unless the list ends in ``...``,
-        which stands for every other feature on its own. Groups may overlap.
+        which stands for every other feature on its own. Groups may overlap. A number that
+        names a column means that column, not the position.
         "auto" means ``correlated_groups(X)``.
     conditional : bool or float, default=False
         Shuffle a feature only among rows that are alike in the features associated with it, to
@@ -93,6 +94,7 @@ def permutation_importance(
     """
     fitted, n_jobs = view(model), parameters.jobs(n_jobs)
     parameters.option("scaling", scaling, LOSS_SCALINGS)
+    alignment.require_same_order(X=X, y=y, sample_weight=sample_weight, clusters=clusters)
     X, names = tables.read_table(X, fitted.feature_names)
     scored = read_groups(groups, names, X)
     judge = read_loss(

@@ -8,7 +8,8 @@ from ensembles.engine.trees import Trees
 from ensembles.estimators.draws import Draws
 from ensembles.estimators.fitted import Fit
 from ensembles.estimators.learners import Learners
-from ensembles.inputs.schema import Encoding, Schema
+from ensembles.inputs.encoding import Encoding
+from ensembles.inputs.schema import Schema
 from ensembles.kernels.support.layout import SPLIT, SUMMARY, Packed
 
 Data = dict[str, Any]
