@@ -16,7 +16,7 @@ N_ROWS, N_TREES, N_SHUFFLES, N_SETS = 1000, 100, 20, 40
 SLOPES = (1.5, 1.0, 0.7)
 FEATURES = ("x1", "x2", "x3", "continuous", "three_level")
 WEAKEST, CONTINUOUS, THREE_LEVEL = 2, 3, 4
-LOSSES = ("misclassification", "brier", "log_loss")
+LOSSES = ("misclassification", "brier", "log_loss", "roc_auc")
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def run(seed: int = 0) -> ThreeMeasures:
         held_out_by_shuffle=one["held_out"].importances,
         by_loss={loss: drawn(loss, ".3f") for loss in LOSSES},
         losses_agree=Claim.draw(
-            "all three losses put the real features first and in the right order",
+            "all four losses put the real features first and in the right order",
             all(one[loss].ranking[:3] == ["x0", "x1", "x2"] for loss in LOSSES),
         ),
         n_sets=Number(N_SETS),

@@ -39,14 +39,10 @@ def measure(rng: np.random.Generator) -> list[np.ndarray]:
     return [
         en.permutation_importance(
             en.RandomForestRegressor(
-                N_TREES,
-                max_features=m,
-                min_samples_leaf=LEAF,
-                loss="squared_error",
-                random_state=rng,
-                n_jobs=1,
+                N_TREES, max_features=m, min_samples_leaf=LEAF, random_state=rng, n_jobs=1
             ).fit(X, y),
             *test,
+            loss="squared_error",
             groups=[0, 1, 2, [0, 1]],
             n_repeats=1,
             random_state=rng,
