@@ -4,7 +4,6 @@ Every forest has 100 trees and our default number of candidates, so only the cat
 """
 
 import sys
-import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,6 +58,7 @@ FRESH = {
     "wa_churn": Problem("modeldata", "churn"),
 }
 PROBLEMS = TRIED | FRESH
+_FOLDS = KFold(5, shuffle=True, random_state=0)
 METHODS = {
     "ensembles": "ensembles",
     "subsets": "With `max_subset_levels=None`",
@@ -90,7 +90,7 @@ def _model(method: str, classifies: bool, n_features: int, text: list[str]) -> A
     encoder = (
         OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1)
         if method == "ordinal"
-        else TargetEncoder(target_type="auto" if classifies else "continuous", random_state=0)
+        else TargetEncoder(target_type="auto" if classifies else "continuous", cv=_FOLDS)
     )
     forest = getattr(ensemble, kind)(
         max_features="sqrt" if classifies else max(1, n_features // 3), random_state=0, n_jobs=-1
@@ -103,16 +103,15 @@ def losses(name: str, methods: list[str], n_rows: int = 5000) -> list[float]:
     X, y, text = _read(name, n_rows)
     classifies = y.dtype.kind == "i"
     truth, output = (np.eye(y.max() + 1)[y], "predict_proba") if classifies else (y, "predict")
-    folds, found = KFold(5, shuffle=True, random_state=0), []
+    found = []
     for method in methods:
         model = _model(method, classifies, X.shape[1], text)
-        predicted = cross_val_predict(model, X, y, cv=folds, method=output)
+        predicted = cross_val_predict(model, X, y, cv=_FOLDS, method=output)
         found.append(float(np.sum((predicted - truth) ** 2)) / len(y))
     return found
 
 
 def main(names: list[str]) -> None:
-    warnings.simplefilter("ignore")  # classes too rare for the target encoder's folds
     print_header("Loss, over that of the better encoding", ["Table", *METHODS.values()])
     ratios = {}
     for name in names:

@@ -13,7 +13,8 @@ def group_levels(columns: Array, n_levels: Array, present: Array, most_searched:
     """Replace the levels of those features in ``columns`` by groups, most of one level each.
 
     Group 0 has the levels that no row has, new ones included. If many rows are alone in their
-    levels, little that is learnt of those will be used again, and they form one group too.
+    levels, little that is learnt of those will be used again, and they join it. An ID column
+    is then constant.
     """
     n_groups, first = np.zeros((2, len(columns)), np.int64)
     groups, used = [np.empty(0, np.uint32)], 0
@@ -22,10 +23,9 @@ def group_levels(columns: Array, n_levels: Array, present: Array, most_searched:
         sizes = np.bincount(codes[present], minlength=n_levels[feature] + 1)
         if np.count_nonzero(sizes) <= most_searched:
             continue
-        pooled = (sizes == 1) & (np.count_nonzero(sizes == 1) > _MOST_ALONE * sizes.sum())
-        apart = (sizes > 0) & ~pooled
+        pools = np.count_nonzero(sizes == 1) > _MOST_ALONE * sizes.sum()
+        apart = sizes > (1 if pools else 0)
         group_of = np.cumsum(apart, dtype=np.uint32) * apart
-        group_of[pooled] = group_of.max() + apart.any()  # an ID column is one group in all
         columns[feature] = group_of[codes]
         n_groups[feature], first[feature] = group_of.max() + 1, used
         groups.append(group_of)

@@ -188,7 +188,7 @@ def test_categories_are_unordered():
 def test_a_split_remembers_its_levels_however_many_there_are(n_levels, n_odd):
     names = np.array([f"level {code:03}" for code in range(n_levels)])
     odd = np.isin(names, [*np.random.default_rng(0).choice(names, n_odd - 1), names[-1]])
-    tree = DecisionTreeRegressor(max_depth=1).fit(names[:, None], odd)
+    tree = DecisionTreeRegressor(max_depth=1, max_subset_levels=None).fit(names[:, None], odd)
     assert tree.tree_.left_levels == {0: names[~odd].tolist()}
     assert tree.predict(np.append(names, "unseen")[:, None]).tolist() == [*odd, 0]
 

@@ -38,8 +38,10 @@ def test_the_root_has_the_smallest_p_value_and_its_best_cut():
         scores = stats.norm.isf([test.pvalue for test in tests])
         if np.diff(np.sort(scores))[-1] < 0.1:  # closer than the normal approximation can tell
             continue
-        tree = DecisionTreeRegressor(split_selection="unbiased", max_depth=1).fit(X, y).tree_
-        alone = DecisionTreeRegressor(max_depth=1).fit(X.iloc[:, [scores.argmax()]], y).tree_
+        stump = DecisionTreeRegressor(max_depth=1, max_subset_levels=None)
+        alone = stump.fit(X.iloc[:, [scores.argmax()]], y).tree_
+        tree = stump.set_params(split_selection="unbiased").fit(X, y).tree_
+        assert stump.set_params(max_subset_levels=8).fit(X, y).tree_.feature[0] == scores.argmax()
         assert tree.feature[0] == scores.argmax()
         assert tree.decrease[0] == pytest.approx(alone.decrease[0])
         compared += 1

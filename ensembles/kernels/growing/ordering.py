@@ -56,11 +56,11 @@ def order_levels(
     chosen = response[rows[np.uint64(below(key, -1, len(rows)))]]
     total = overall = squares = 0.0
     for row in rows:
-        group, own = np.uint32(codes[row]), row_weight[row]
+        code, own = np.uint32(codes[row]), row_weight[row]
         moment = own * _target(response[row], chosen, n_classes)
-        weight[group] += own
-        square[group] += own * own
-        mean[group] += moment
+        weight[code] += own
+        square[code] += own * own
+        mean[code] += moment
         total, overall, squares = total + own, overall + moment, squares + own * own
     overall /= total
 
