@@ -28,7 +28,9 @@ book:
         - chapters/08-importance-by-hand.qmd
         - chapters/09-misleading-importance.qmd
         - chapters/10-which-measure.qmd
-        - chapters/11-real-problem.qmd
+    - part: In practice
+      chapters:
+        - chapters/14-real-problem.qmd
   appendices:
     - appendices/proofs.qmd
     - appendices/solutions.qmd

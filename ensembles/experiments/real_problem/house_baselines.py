@@ -16,7 +16,7 @@ from ensembles.experiments._shared import ames
 from ensembles.experiments._shared.ames import rmse
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/11-real-problem.qmd"
+CHAPTER = "chapters/14-real-problem.qmd"
 
 N_ROUNDS, DEPTH, LEARNING_RATE = 500, 4, 0.05
 HUGE = 4000  # square feet; the data's author suggests setting larger houses aside

@@ -11,7 +11,7 @@ from ensembles.experiments._shared.ames import rmse
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import jackknife
 
-CHAPTER = "chapters/11-real-problem.qmd"
+CHAPTER = "chapters/14-real-problem.qmd"
 
 N_FOLDS, N_TREES = 5, 50
 

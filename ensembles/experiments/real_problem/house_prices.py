@@ -9,7 +9,7 @@ from ensembles.experiments._shared import ames
 from ensembles.experiments._shared.ames import rmse, share
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/11-real-problem.qmd"
+CHAPTER = "chapters/14-real-problem.qmd"
 
 COVERAGE, N_BANDS, N_LISTED, N_DRAWN = 0.9, 4, 3, 7
 TAILS = np.arange(1, 26) / 100

@@ -10,7 +10,7 @@ from ensembles import drop_column_importance, permutation_importance
 from ensembles.experiments._shared import ames
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/11-real-problem.qmd"
+CHAPTER = "chapters/14-real-problem.qmd"
 
 # Each column belongs to the first theme whose pattern its name matches.
 THEMES = {

@@ -16,7 +16,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from ensembles import RandomForestClassifier
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/11-real-problem.qmd"
+CHAPTER = "chapters/14-real-problem.qmd"
 
 LABELS = ["Species", "Island"]
 MEASURES = [
