@@ -118,7 +118,8 @@ def scale_increases(increases: ArrayLike, scaling: str, original: ArrayLike | No
     increases : array-like of shape (n_trees, n_features) or (n_trees,)
     scaling : {"raw", "sd", "standard_error", "ratio"}
         Divide by nothing; by the standard deviation over the trees (divisor ``n_trees - 1``);
-        by that over the root of ``n_trees``, as R's randomForest does; or by ``original``.
+        by that over the root of ``n_trees``; or by ``original``. R's randomForest does the third
+        with the divisor ``n_trees``, so its scores are larger by ``√(n_trees / (n_trees - 1))``.
         Increases that do not vary are left as they are by "sd" and "standard_error".
     original : float or array-like of shape (n_trees,), optional
         The mean loss before shuffling, which "ratio" needs.

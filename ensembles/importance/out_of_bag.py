@@ -64,7 +64,7 @@ def oob_permutation_importance(
         "forest", or "per_tree" for the two scalings by a spread.
     scaling : {"raw", "sd", "standard_error", "ratio"}, default="raw"
         Divide by nothing; by the standard deviation of the trees' increases; by their standard
-        error, as R's randomForest does, which grows with the number of trees and is no z-score;
+        error, much as R's randomForest does, which grows with the forest and is no z-score;
         or by the loss before shuffling, tree by tree if ``averaging="per_tree"``. With
         ``averaging="forest"`` the spread is that over the repeats.
     n_repeats : int, default=1

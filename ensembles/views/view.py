@@ -75,7 +75,7 @@ class View:
         if margins.ndim == 1:
             return np.column_stack([-margins, margins])
         # A support vector machine can be set to give a margin for each pair of classes instead.
-        settings = getattr(self.model, "get_params", dict)().values()
+        settings: Any = getattr(self.model, "get_params", dict)().values()
         by_pair = any(isinstance(value, str) and value == "ovo" for value in settings)
         return self.predict(X) if by_pair else margins
 

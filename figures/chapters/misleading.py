@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 
 from ensembles.experiments.misleading.copied_feature import CopiedFeature
 from ensembles.experiments.misleading.correlated_groups import CorrelatedGroups
+from ensembles.experiments.misleading.correlated_noise import CorrelatedNoise
 from ensembles.experiments.misleading.hidden_features import HiddenFeatures
 from ensembles.experiments.misleading.many_values import ManyValues
 from figures import style
@@ -86,4 +87,25 @@ def alone_and_together(result: HiddenFeatures) -> Figure:
     score_bars(together, list(result.together), list(result.together.values()), style.PERMUTATION)
     alone.set(title="One feature at a time", xlabel="Fall in accuracy", xlim=together.get_xlim())
     together.set(title="All of a kind together", xlabel="Fall in accuracy")
+    return figure
+
+
+def phantom_signal(result: CorrelatedNoise) -> Figure:
+    """Where trees fitted to noise are wildest, and the false alarms that follow."""
+    figure, (plane, alarms) = style.panels(2, height=2.9, narrow_height=2.8)
+    shades = plane.contourf(
+        result.grid, result.grid, result.spread_map, 6, cmap=style.ramp(style.VARIANCE)
+    )
+    figure.colorbar(shades, ax=plane).outline.set_visible(False)
+    plane.plot(*result.rows.T, "o", color=style.INK, ms=2, mew=0)
+    ticks = [-2, 0, 2]
+    plane.set(xlim=(-3, 3), ylim=(-3, 3), xticks=ticks, yticks=ticks)
+    plane.set(title="A tree's squared prediction", xlabel="$x_1$", ylabel="$x_2$")
+    looks = {"per_tree": ("per tree", style.TREE), "default": ("default", style.FOREST)}
+    for key, (name, colour) in looks.items():
+        curve = result.alarm_curves[key]
+        alarms.plot(result.correlations, curve, "o-", color=colour, label=name, clip_on=False)
+    alarms.set(title="False alarms", xlabel="Correlation of the features", xlim=(0, 1), ylim=(0, 1))
+    alarms.set_yticks([0, 0.5, 1], ["0", "50%", "100%"])
+    style.label_lines(alarms)
     return figure

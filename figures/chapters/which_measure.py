@@ -21,6 +21,7 @@ MEASURES = {
     "partial": ("Partial permutation", style.CORRECTED_IMPURITY),
     "held_out": ("Shuffled, held out", style.PERMUTATION),
     "out_of_bag": ("Shuffled, out of bag", style.OOB_PERMUTATION),
+    "default": ("The library's default", style.OOB_PERMUTATION),
     "permutation_test": ("Test of permutation", style.OOB_PERMUTATION),
     "grouped": ("Shuffled in groups", style.OOB_PERMUTATION),
     "conditional": ("Shuffled conditionally", style.CONDITIONAL),
@@ -33,6 +34,7 @@ RULES = {
     "held_out": ("Held out, over rows", style.PERMUTATION),
     "over_trees": ("Out of bag, over trees", style.OOB_PERMUTATION),
     "out_of_bag": ("Out of bag, over rows", style.OOB_PERMUTATION),
+    "default": ("The default, over rows", style.OOB_PERMUTATION),
     "conditional": ("Conditional, over rows", style.CONDITIONAL),
     "drop_column": ("Drop-column, over rows", style.DROP_COLUMN),
 }

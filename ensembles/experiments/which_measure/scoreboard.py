@@ -52,7 +52,16 @@ SUSPECTS = {
     "member": ("groups", 1),
 }
 TESTS = ("permutation_test", "impurity_test")
-FAIR = ("corrected", "partial", "held_out", "out_of_bag", "conditional", "grouped", *TESTS)
+FAIR = (
+    "corrected",
+    "partial",
+    "held_out",
+    "out_of_bag",
+    "default",
+    "conditional",
+    "grouped",
+    *TESTS,
+)
 UNIQUE = ("conditional", "drop_column")
 
 
@@ -84,6 +93,8 @@ class Scoreboard(Result):
     unique_measures_clear_it: Claim
     unique_measures_hide_original: Claim
     only_groups_recover: Claim
+    default_lies_between: Claim
+    default_misses_member: Claim
     no_measure_wins: Claim
     shuffle_errors_mislead: Claim
     reliance_flags: Claim
@@ -231,7 +242,7 @@ def values(board: dict[str, dict[str, Number]]) -> dict[str, dict[str, float]]:
 
 def findings(right: dict[str, dict[str, float]], alarms: dict[str, dict[str, float]]) -> Any:
     measures = list(right["leak"])
-    reliance = [name for name in measures if name not in UNIQUE]
+    reliance = [name for name in measures if name not in (*UNIQUE, "default")]
     return {
         "impurity_fails": Claim(
             "impurity importance almost never puts the one real feature first, with ordinary "
@@ -253,7 +264,7 @@ def findings(right: dict[str, dict[str, float]], alarms: dict[str, dict[str, flo
             max(right["leak"].values()) < 0.5,
         ),
         "bystander_wins": Claim(
-            "every measure but two ranks the bystander above the real feature, nearly every time",
+            "every measure but three ranks the bystander above the real feature, nearly every time",
             max(right["bystander"][name] for name in reliance) < 0.2,
         ),
         "unique_measures_clear_it": Claim(
@@ -268,6 +279,14 @@ def findings(right: dict[str, dict[str, float]], alarms: dict[str, dict[str, flo
             "only shuffling the group as a whole reliably puts the stronger cause first",
             right["group"]["grouped"] > 0.9
             and max(right["group"][name] for name in measures if name != "grouped") < 0.85,
+        ),
+        "default_lies_between": Claim(
+            "it usually sees through the bystander, but often ranks the original too low",
+            right["bystander"]["default"] > 0.5 and right["original"]["default"] < 0.7,
+        ),
+        "default_misses_member": Claim(
+            "it seldom flags noise or the bystander, and as seldom a member of the large group",
+            max(alarms[suspect]["default"] for suspect in ("noise", "bystander", "member")) < 0.2,
         ),
         "no_measure_wins": Claim(
             "no measure gets all four contests about correlated features right",

@@ -16,6 +16,7 @@ N_ROWS, N_TREES = 500, 200
 @dataclass(frozen=True)
 class TrustListing(Result):
     lines: dict[str, dict[str, tuple[Number, Number]]]
+    weak_leads: Claim
     pair_matters: Claim
 
 
@@ -35,13 +36,17 @@ def run(seed: int = 0) -> TrustListing:
     return TrustListing(
         lines={
             name: {
-                str(position): (Number.draw(score, ".2f"), Number.draw(error, ".2f"))
+                str(position): (Number.draw(score, ".3f"), Number.draw(error, ".3f"))
                 for position, (score, error) in enumerate(
                     zip(result.importances_mean, result.standard_error, strict=True)
                 )
             }
             for name, result in results.items()
         },
+        weak_leads=Claim.draw(
+            "the plain scores suggest three useful features, and put the weakest first",
+            results["plain"].ranking[0] == "x2" and (results["plain"].interval()[0][:3] > 0).all(),
+        ),
         pair_matters=Claim(
             "the pair matters most, and either member can do nearly all of its work",
             results["grouped"].ranking[0] == "x0 + x1"
