@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ensembles import agreement
+from ensembles import agreement, row_errors
 from ensembles.arrays import Array
 from ensembles.inputs import targets
 
@@ -94,6 +94,19 @@ class Loss:
         if not (self.is_joint and len(truth)):
             return bool(len(truth))
         return bool(truth.min() < truth.max() if self.classes is None else self._ranked(truth))
+
+    def degrees_of_freedom(self) -> float:
+        """Those of its standard error, which few clusters or a rare class to rank make small."""
+        weights = np.ones(len(self.truth)) if self.weights is None else self.weights
+        of_clusters = row_errors.degrees_of_freedom(weights, self.clusters)
+        if not self.is_joint or self.classes is None:
+            return of_clusters
+        truth = self._present()
+        kinds = truth if self.ranked_class is None else truth == self.ranked_class
+        counts = np.unique(kinds, return_counts=True)[1].astype(float)
+        # Welch's formula, for a sum of one mean from each class.
+        of_classes = np.sum(1 / counts) ** 2 / np.sum(counts**-2 / np.maximum(counts - 1, 1))
+        return min(of_clusters, float(of_classes))
 
     def by_class(self) -> dict[Any, "Loss"]:
         """For each class present: its ranking against the rest, or the loss of its own rows."""

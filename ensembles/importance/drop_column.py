@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.importance.machinery.folds import read_folds
+from ensembles.importance.machinery.folds import has_many_twins, read_folds
 from ensembles.importance.machinery.groups import read_groups
 from ensembles.importance.machinery.scores import (
     Comparison,
@@ -55,7 +55,8 @@ def drop_column_importance(
         The rows to fit on.
     X_test, y_test : table and array-like, optional
         The rows to measure on. Without them, one of our ensembles is measured out of bag if it
-        has such rows, and any other model by five-fold cross-validation.
+        has such rows, and any other model by five-fold cross-validation. So is an ensemble under
+        AUC or average precision if dropping a feature would leave many rows identical.
     loss, groups, by_class
         As in `permutation_importance`.
     cv : int, splitter or list of splits, optional
@@ -97,6 +98,7 @@ def drop_column_importance(
         loss, classes, y, X.shape[0], sample_weight, clusters_for(model, X, clusters)
     )
     rows = np.arange(X.shape[0])
+    ranks_rows = recipe.is_classifier and (loss is None or judge.is_joint)
     predict: Callable[[list[int]], Array]
     if X_test is not None:
         X_test = tables.align(X_test, X, names)
@@ -104,7 +106,7 @@ def drop_column_importance(
         test_clusters = read_clusters(test_clusters, len(rows))
         judge = read_loss(loss, classes, y_test, len(rows), test_weight, test_clusters)
         predict, averaging = lambda columns: fits.on_test(columns, X_test), "test rows"
-    elif cv is None and recipe.leaves_rows_out:
+    elif cv is None and recipe.leaves_rows_out and not (ranks_rows and has_many_twins(X, scored)):
         predict, averaging = lambda columns: fits.out_of_bag(columns), "out of bag"
     else:
         folds = read_folds(cv, X, judge.labels, judge.clusters, seed)
@@ -123,7 +125,9 @@ def drop_column_importance(
             bar.update()
             without = predict(columns)[kept]
             for comparison in comparisons:
-                comparison.add(0, [position], [without])
+                is_floored = X_test is None and judge.is_joint
+                own = _floored(without, baseline[kept], comparison.loss) if is_floored else without
+                comparison.add(0, [position], [own])
                 comparison.close([position], units=rows[kept])
     inflation = REUSED_ROWS if X_test is None else 1.0
     return summarise(
@@ -135,6 +139,19 @@ def drop_column_importance(
         loss=judge.name,
         averaging=averaging,
     )
+
+
+def _floored(without: Array, baseline: Array, loss: Loss) -> Array:
+    """``without``, or if it is worse than both a constant and the baseline, the worse of those.
+
+    A model with little to go on predicts the mean of the other rows, which is low where a row's
+    own response is high. A joint loss would take that for a large loss of information.
+    """
+
+    def mean_loss(predictions: Array) -> float:
+        return loss.mean(loss(predictions))
+
+    return min(without, max(np.zeros_like(baseline), baseline, key=mean_loss), key=mean_loss)
 
 
 class _Fits:

@@ -29,7 +29,7 @@ class Importance:
         The randomness that `standard_error` accounts for. It accounts for no other.
     degrees_of_freedom : float
         Those of `interval`'s Student's t. Infinite, for a normal interval, unless the standard
-        errors rest on clusters or on shuffled copies.
+        errors rest on clusters, on the rows of each class, or on shuffled copies.
     importances : ndarray of shape (n_features, n_replicates)
         The values that were averaged.
     replicates : str

@@ -13,7 +13,7 @@ from ensembles.importance.machinery.shuffles import Batch
 from ensembles.importance.machinery.uncertainty import REUSED_ROWS
 from ensembles.kernels.analysing.reroute import add_steps, tally
 from ensembles.losses import Loss
-from ensembles.row_errors import degrees_of_freedom, row_error
+from ensembles.row_errors import row_error
 
 
 def score_forest(
@@ -45,6 +45,9 @@ def score_forest(
                 settled(shifted(intact, change[scored] / times_out), losses[0])
                 for change in changes
             ]
+            if losses[0].is_joint and len(batch.columns[0]) == ensemble.X.shape[1]:
+                # All that is left is the mean of the other rows, which falls as a row's own rises.
+                shuffled = [np.zeros_like(baseline)]
             # A prediction averages over many donors, whose own small part in the error is left out.
             for comparison in comparisons:
                 comparison.add(repeat, batch.positions, shuffled)
@@ -127,7 +130,7 @@ class _Members:
             "trees",
             original / sizes,
             self.error if self.by_row else None,
-            degrees_of_freedom(self.weights, self.loss.clusters),
+            self.loss.degrees_of_freedom(),
             sizes,
         )
 

@@ -6,9 +6,32 @@ from typing import Any
 import numpy as np
 
 from ensembles.arrays import Array
+from ensembles.estimators.training import Encoded
+from ensembles.importance.machinery.groups import Groups
 from ensembles.inputs import parameters
 
 _FOLDS = 5
+# Such pairs cost an out-of-bag AUC at most half of their share.
+_MANY_PAIRS = 0.002
+
+
+def has_many_twins(X: Any, groups: Groups) -> bool:
+    """Whether, without one of the groups, many pairs of rows are identical.
+
+    Out of bag a row is predicted from its twins, so among them the positive rows rank lowest. A
+    column that merely tells twins apart would then seem to improve the ranking.
+    """
+    rng, columns = np.random.default_rng(0), Encoded.read(X).values.T
+    hashes = np.empty(columns.shape, np.uint64)
+    for hashed, column in zip(hashes, columns, strict=True):
+        levels, codes = np.unique(column, return_inverse=True)
+        hashed[:] = rng.integers(2**64, size=len(levels), dtype=np.uint64)[codes]
+    whole = hashes.sum(axis=0)
+    for dropped in groups.columns:
+        counts = np.unique(whole - hashes[dropped].sum(axis=0), return_counts=True)[1]
+        if counts @ (counts - 1.0) > _MANY_PAIRS * len(whole) ** 2:
+            return True
+    return False
 
 
 def read_folds(

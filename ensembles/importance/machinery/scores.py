@@ -89,12 +89,16 @@ class Comparison:
         self.error[positions], self._credits = error, 0.0
 
     def outcome(self, replicates: str, inflation: float = 1.0) -> Outcome:
+        if self.loss.is_joint and self.loss.clusters is not None:
+            # It fits a level and a spread to the predictions, which few clusters then fit too well.
+            freedom = degrees_of_freedom(self.shares, self.loss.clusters)
+            inflation *= np.sqrt(freedom / max(freedom - 2, 1))
         return Outcome(
             self.increases,
             replicates,
             self.loss.mean(self.losses),
             inflation * self.error if self.losses.ndim else None,
-            degrees_of_freedom(self.shares, self.loss.clusters),
+            self.loss.degrees_of_freedom(),
         )
 
 
