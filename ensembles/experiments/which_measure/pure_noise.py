@@ -46,7 +46,9 @@ def one_data_set(rng: np.random.Generator) -> dict[str, Any]:
     X, y = trials.no_signal(N_ROWS, rng)
     seed = int(rng.integers(2**31))
     forest, unbiased = (
-        en.RandomForestClassifier(N_TREES, split_selection=how, random_state=seed).fit(X, y)
+        en.RandomForestClassifier(
+            N_TREES, split_selection=how, max_subset_levels=None, random_state=seed
+        ).fit(X, y)
         for how in ("best", "unbiased")
     )
     tested = en.importance_test(

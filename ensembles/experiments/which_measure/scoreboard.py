@@ -118,7 +118,7 @@ def examine(problem: str, rng: np.random.Generator) -> dict[str, Any]:
     (X, y), test, seed = draw(n, rng), draw(n, rng), int(rng.integers(2**31))
     labelled = y.dtype.kind == "i"
     kind = en.RandomForestClassifier if labelled else en.RandomForestRegressor
-    forest = kind(N_TREES, random_state=seed, n_jobs=1).fit(X, y)
+    forest = kind(N_TREES, max_subset_levels=None, random_state=seed, n_jobs=1).fit(X, y)
     unbiased = clone(forest).set_params(split_selection="unbiased").fit(X, y)
     options: dict[str, Any] = {"loss": "brier" if labelled else None, "random_state": seed}
     out_of_bag = partial(en.oob_permutation_importance, forest, X, y, **options)
