@@ -44,7 +44,7 @@ def run(seed: int = 0) -> TrustListing:
             for name, result in results.items()
         },
         weak_leads=Claim.draw(
-            "the plain scores suggest three useful features, and put the weakest first",
+            "the plain scores suggest three useful features, and put the weaker cause first",
             results["plain"].ranking[0] == "x2" and (results["plain"].interval()[0][:3] > 0).all(),
         ),
         pair_matters=Claim(
