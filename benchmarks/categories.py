@@ -43,8 +43,6 @@ TRIED = {
     "Forbes2000": Problem("HSAUR", "marketvalue", ("rank",), takes_log=True),
     "nycflights": Problem("openintro", "air_time", ("distance",)),
     "Aids2": Problem("MASS", "status", ("death",)),
-}
-FRESH = {
     "loans_full_schema": Problem("openintro", "interest_rate", ("grade", "sub_grade")),
     "epa2021": Problem("openintro", "comb_mpg", ("city_mpg", "hwy_mpg")),
     "mlb_players_18": Problem("openintro", "position"),
@@ -56,6 +54,20 @@ FRESH = {
     "Hsb82": Problem("mlmRev", "mAch", codes=("school",)),
     "planes": Problem("nycflights13", "year"),
     "wa_churn": Problem("modeldata", "churn"),
+}
+FRESH = {
+    "STAR": Problem(
+        "AER", "mathk", ("readk",), ("schoolidk", "schoolid1", "schoolid2", "schoolid3")
+    ),
+    "MplsStops": Problem("carData", "personSearch", ("vehicleSearch", "date")),
+    "fastfood": Problem("openintro", "sodium"),
+    "movielens": Problem("dslabs", "rating", ("movieId",), ("userId",)),
+    "birds": Problem("openintro", "height", ("date",)),
+    "Bundesliga": Problem("vcd", "HomeGoals", ("Date",)),
+    "baseball": Problem("plyr", "hr", ("rbi",)),
+    "polls_us_election_2016": Problem(
+        "dslabs", "rawpoll_clinton", ("adjpoll_clinton", "startdate", "enddate")
+    ),
 }
 PROBLEMS = TRIED | FRESH
 _FOLDS = KFold(5, shuffle=True, random_state=0)

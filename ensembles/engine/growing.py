@@ -8,7 +8,6 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.engine import threads
-from ensembles.engine.levels import group_levels
 from ensembles.engine.ranking import by_feature
 from ensembles.engine.sampling import Samples
 from ensembles.engine.trees import Trees, empty_nodes, join
@@ -28,6 +27,15 @@ def _unit(values: Array) -> float:
     """
     exponent = math.frexp(np.abs(values).max())[1]
     return 2.0 ** (64 * int(exponent / 64) - 1) if abs(exponent) >= 64 else 1.0
+
+
+def _first_scores(columns: Array, n_levels: Array, present: Array, most_searched: float) -> Array:
+    """Make room for the scores of each feature whose rows have too many levels to search."""
+    many = n_levels > most_searched
+    for feature in np.flatnonzero(many * (not present.all())):
+        many[feature] = len(np.unique(columns[feature, present])) > most_searched
+    sizes = many * (n_levels + 1)
+    return np.where(many, sizes.cumsum() - sizes, -1)
 
 
 def _most_nodes(counts: Array, rules: Rules) -> int:
@@ -74,8 +82,8 @@ def grow(
     """Grow one tree for each sample. Subsets are searched of up to ``most_searched`` levels."""
     unit = _unit(response)
     features = by_feature(X, not rules.random_cuts, n_jobs)
-    ordered = group_levels(features[0], n_levels, weights > 0, most_searched)
-    table = Table(*features, n_levels, response / unit, weights / _unit(weights), ordered)
+    scores = _first_scores(features[0], n_levels, weights > 0, most_searched)
+    table = Table(*features, n_levels, response / unit, weights / _unit(weights), scores)
 
     n_trees, depth = len(samples.keys), min(math.log2(len(X) + 1), rules.max_depth)
     tree_work = len(X) * (rules.max_features + 3) * depth

@@ -148,15 +148,16 @@ def grow_trees(
                 if n_pooled + n_levels + _POOL_HEADERS > len(pool):
                     return tree
                 column = table.columns[split.feature]
-                if table.ordered.n_groups[split.feature]:
+                first_score, orders = table.first_score[split.feature], work.orders
+                if first_score >= 0:
+                    score = orders.score[first_score : first_score + n_levels + 1]
                     n_pooled = write_scored(
                         column,
-                        n_levels,
+                        score,
                         split,
                         rules.random_cuts,
                         rows[:size],
-                        table.ordered,
-                        work.orders,
+                        orders.written,
                         pool,
                         n_pooled,
                         record,

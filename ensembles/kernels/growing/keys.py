@@ -147,15 +147,13 @@ def build_keys(
         low, high = _rank_keys(table.ranks[feature], rows, size, missing * order, points.keys)
         return Keyed(low, high, 1 + (high == missing), 0.0)
 
-    n_groups, first = table.ordered.n_groups[feature], table.ordered.first[feature]
-    if n_groups == 1:
-        return Keyed(np.int64(0), np.int64(0), 1, 0.0)  # type: ignore[arg-type]
+    first = table.first_score[feature]
     if order == 0:
         column = table.columns[feature]
         for i in range(0, size, LANES):
             store(work.values, i, gather(column, rows, i))
     if rules.random_cuts:
-        if n_groups:
+        if first >= 0:
             for j in range((size + LANES - 1) & -LANES):
                 work.values[j] = work.orders.score[np.uint64(first + np.int64(work.values[j]))]
         elif categorical:
@@ -164,7 +162,7 @@ def build_keys(
         low, high, threshold = _random_keys(work.values, size, share, missing_right, points.keys)
         return Keyed(low, high, 1, threshold)
 
-    if n_groups:
+    if first >= 0:
         low, high = _ordered_keys(work.values, size, work.orders.rank[first:], points.keys)
         return Keyed(low, high, 1, 0.0)
     chosen = below(stream, order, node.n_classes) if node.n_classes > _MOST_ORDERS else order

@@ -13,7 +13,7 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.growing.search import Split
-from ensembles.kernels.growing.workspace import Ordered, Orders, Table, Workspace
+from ensembles.kernels.growing.workspace import Orders, Table, Workspace
 from ensembles.kernels.support.compiler import inline, subroutine
 from ensembles.kernels.support.layout import CATEGORICAL, DEFAULT_RIGHT, MASK_LEVELS, SCORED
 from ensembles.kernels.support.sorting import sort_by
@@ -37,8 +37,24 @@ def _target(response: float, chosen: float, n_classes: int) -> float:
     return 1.0 * (response != chosen) if n_classes > 2 else response - chosen
 
 
+@inline
+def _group_levels(codes: Array, rows: Array, group_of: Array) -> None:
+    """Give each level a group of its own, or the last one, which new levels are in.
+
+    Rows that are alone in their levels are as common as new levels will be among new rows. So they
+    stand in for those, and teach the tree to do without the feature. An ID column is then constant.
+    """
+    new = len(group_of) - 1
+    for level in range(new + 1):
+        group_of[level] = 0
+    for row in rows:
+        group_of[np.uint32(codes[row])] += 1
+    for level in range(new + 1):
+        group_of[level] = level if group_of[level] > 1 else new
+
+
 @subroutine
-def order_levels(
+def _order_levels(
     codes: Array,
     response: Array,
     n_classes: int,
@@ -49,18 +65,20 @@ def order_levels(
     rank: Array,
     orders: Orders,
 ) -> None:
-    """Score and rank the groups of one feature. Of several classes, one drawn row's is followed."""
+    """Score and rank the levels of one feature. Of several classes, one drawn row's is followed."""
     weight, square, mean, n_groups = orders.weight, orders.square, orders.mean, len(score)
+    group_of = orders.group_of[:n_groups]
+    _group_levels(codes, rows, group_of)
     for group in range(n_groups):
         weight[group] = square[group] = mean[group] = 0.0
     chosen = response[rows[np.uint64(below(key, -1, len(rows)))]]
     total = overall = squares = 0.0
     for row in rows:
-        code, own = np.uint32(codes[row]), row_weight[row]
+        group, own = group_of[np.uint32(codes[row])], row_weight[row]
         moment = own * _target(response[row], chosen, n_classes)
-        weight[code] += own
-        square[code] += own * own
-        mean[code] += moment
+        weight[group] += own
+        square[group] += own * own
+        mean[group] += moment
         total, overall, squares = total + own, overall + moment, squares + own * own
     overall /= total
 
@@ -74,7 +92,7 @@ def order_levels(
             concentration += weight[group] ** 2
     for row in rows:
         deviation = _target(response[row], chosen, n_classes) - overall
-        within += row_weight[row] * (deviation - mean[np.uint32(codes[row])]) ** 2
+        within += row_weight[row] * (deviation - mean[group_of[np.uint32(codes[row])]]) ** 2
     least = _LEAST_SHARE * (between + within) / total
     noise, spread = 1.0, _LEAST_SHARE
     if least > 0 and max(lost, concentration / total) < (1 - _LEAST_SHARE) * total:
@@ -82,17 +100,23 @@ def order_levels(
         excess = between - noise * (lost - squares / total)
         spread = max(excess / (total - concentration / total), least)
 
+    n_sorted = 0
     for group in range(n_groups):
-        orders.sorted[group], score[group] = group, 0.0
+        score[group] = 0.0
         if weight[group]:
             error = noise * (square[group] / weight[group]) / weight[group]
             trust = spread / (spread + error)
-            score[group] = trust * mean[group] + math.sqrt(trust * error) * _bell(key, group)
-    sort_by(orders.sorted, n_groups, score)
-    rank[orders.sorted[0]] = 0
-    for i in range(1, n_groups):
+            luck = _bell(key, n_sorted)
+            score[group] = trust * mean[group] + math.sqrt(trust * error) * luck
+            orders.sorted[n_sorted] = group
+            n_sorted += 1
+    sort_by(orders.sorted, n_sorted, score)
+    rank[n_groups - 1] = rank[orders.sorted[0]] = 0
+    for i in range(1, n_sorted):
         group, before = orders.sorted[i], orders.sorted[i - 1]
         rank[group] = rank[before] + (score[group] != score[before])
+    for level in range(n_groups):
+        score[level], rank[level] = score[group_of[level]], rank[group_of[level]]
 
 
 @inline
@@ -100,21 +124,21 @@ def order_features(
     table: Table, n_classes: int, n_rows: int, n_features: int, key: np.uint64, work: Workspace
 ) -> None:
     """Order every many-valued feature that the tree with this key may use."""
-    ordered, orders = table.ordered, work.orders
+    orders = work.orders
     for i in range(n_features):
         feature = work.features[i]
-        first, n_groups = ordered.first[feature], ordered.n_groups[feature]
-        if n_groups > 1:
-            orders.written[feature] = -1
-            order_levels(
+        first = table.first_score[feature]
+        if first >= 0:
+            stop, orders.written[feature] = first + table.n_levels[feature] + 1, -1
+            _order_levels(
                 table.columns[feature],
                 table.response,
                 n_classes,
                 work.rows[:n_rows],
                 work.row_weight,
                 draw(draw(key, -1), feature),
-                orders.score[first : first + n_groups],
-                orders.rank[first : first + n_groups],
+                orders.score[first:stop],
+                orders.rank[first:stop],
                 orders,
             )
 
@@ -122,19 +146,17 @@ def order_features(
 @subroutine
 def write_scored(
     codes: Array,
-    n_levels: int,
+    score: Array,
     split: Split,
     is_random: bool,
     rows: Array,
-    ordered: Ordered,
-    orders: Orders,
+    written: Array,
     pool: Array,
     used: int,
     out: Any,
 ) -> int:
-    """Record a cut of the levels' scores. Returns the pool's new size."""
-    first = ordered.first[split.feature]
-    score, group_of, threshold = orders.score[first:], ordered.group_of[first:], split.threshold
+    """Record a cut of the levels' scores, a new level's last. Returns the pool's new size."""
+    n_levels, threshold = len(score) - 1, split.threshold
     if not is_random:
         low, high = -np.inf, np.inf
         for j in range(len(rows)):
@@ -142,19 +164,19 @@ def write_scored(
             low, high = max(low, -np.inf if right else own), min(high, own if right else np.inf)
         threshold = low / 2 + high / 2
         threshold = threshold if low <= threshold < high else low
-    default_right = score[group_of[n_levels]] > threshold
+    default_right = score[n_levels] > threshold
     out.feature = split.feature | CATEGORICAL | DEFAULT_RIGHT * default_right
     if n_levels <= MASK_LEVELS:
         mask = 0
         for level in range(n_levels):
-            mask |= ((score[group_of[level]] > threshold) != default_right) << level
+            mask |= ((score[level] > threshold) != default_right) << level
         out.threshold = mask
         return used
-    if orders.written[split.feature] < 0:
-        orders.written[split.feature], pool[used] = used, n_levels
+    if written[split.feature] < 0:
+        written[split.feature], pool[used] = used, n_levels
         for level in range(n_levels + 1):
-            pool[used + 1 + level] = score[group_of[level]]
+            pool[used + 1 + level] = score[level]
         used += n_levels + 2
     out.threshold = -1 - used
-    pool[used], pool[used + 1], pool[used + 2] = SCORED, threshold, orders.written[split.feature]
+    pool[used], pool[used + 1], pool[used + 2] = SCORED, threshold, written[split.feature]
     return used + 3

@@ -16,17 +16,6 @@ PADDING = 32
 TIE = 1e-10
 
 
-class Ordered(NamedTuple):
-    """The categorical features whose levels are ordered once for each tree.
-
-    Their columns hold groups in place of levels: rare levels share one.
-    """
-
-    n_groups: Array  # for each feature; 0 if it is not of this kind
-    first: Array  # where its part of `group_of`, and of the scores and ranks, starts
-    group_of: Array  # for each of its levels, and then for a new one
-
-
 class Table(NamedTuple):
     """The training set, one feature to a row of ``columns`` and ``ranks``."""
 
@@ -37,7 +26,7 @@ class Table(NamedTuple):
     n_levels: Array  # 0 for a numeric feature
     response: Array  # the class number, for a classifier
     weights: Array
-    ordered: Ordered
+    first_score: Array  # in `Orders`, if the levels are ordered once for each tree; else -1
 
 
 class Rules(NamedTuple):
@@ -134,12 +123,13 @@ class Levels(NamedTuple):
 
 
 class Orders(NamedTuple):
-    """The current tree's order of the groups of each `Ordered` feature."""
+    """The current tree's order of the levels of each many-valued feature, and then a new level."""
 
     score: Array
     rank: Array
     written: Array  # for each feature, where its scores stand in the tree's pool, or -1
-    weight: Array  # this and the rest are for one feature at a time
+    group_of: Array  # this and the rest are for one feature at a time
+    weight: Array
     square: Array
     mean: Array
     sorted: Array
@@ -182,8 +172,9 @@ def _aligned_zeros(count: int, length: int, dtype: type) -> Array:
 def allocate(table: Table, rules: Rules) -> Workspace:
     """Make the buffers for growing trees on ``table``."""
     n_features, n_rows = table.columns.shape
-    n_levels = int(table.n_levels[table.ordered.n_groups == 0].max(initial=0)) + PADDING
-    n_groups, n_scores = table.ordered.n_groups.max(), len(table.ordered.group_of)
+    n_levels = int(table.n_levels[table.first_score < 0].max(initial=0)) + PADDING
+    scored = table.n_levels[table.first_score >= 0] + 1
+    n_groups, n_scores = scored.max(initial=0), scored.sum()
     length = max(n_rows, MAX_BUCKETS) + PADDING
     # Rows of one array a multiple of 4 KiB apart would compete for the same cache sets.
     length += (80 - length) % 1024
@@ -260,6 +251,7 @@ def allocate(table: Table, rules: Rules) -> Workspace:
             score=np.empty(n_scores),
             rank=np.empty(n_scores, np.uint32),
             written=np.empty(n_features, np.int64),
+            group_of=np.empty(n_groups, np.uint32),
             weight=np.empty(n_groups),
             square=np.empty(n_groups),
             mean=np.empty(n_groups),
