@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.stats import median_abs_deviation
 
 from ensembles.arrays import Array
-from ensembles.diagnostics.machinery import leaves
+from ensembles.diagnostics.machinery import leaves, nearest
 from ensembles.inputs import parameters, targets
 from ensembles.views import Predictor, view
 
@@ -67,6 +67,10 @@ def proximities(
         words = np.ascontiguousarray(bits).view(np.uint64).T.copy()
     queries = leaves.membership(model, encoded, left_out)
     residents = queries if others is None else leaves.membership(model, model.encode(others))
+    if n_nearest and not out_of_bag and nearest.is_worth_searching(queries, residents, n_nearest):
+        found = nearest.shared_leaves(queries, residents, n_nearest, model.n_jobs)
+        found.data /= len(trees)
+        return found
 
     def shares(block: sparse.csr_array, rows: slice) -> sparse.csr_array:
         block = leaves.in_order(block)

@@ -1,9 +1,11 @@
 """Spread kernel calls over threads."""
 
 import functools
+import threading
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 import joblib
 
@@ -51,13 +53,38 @@ def run(
     """
     if cancel is None and min(n_threads, len(tasks)) <= 1:
         return [function(task) for task in tasks]
-    pool = ThreadPoolExecutor(n_threads)
+    waiting, outcomes = deque(enumerate(tasks)), list[Any]([None] * len(tasks))
+    finished: SimpleQueue[BaseException | None] = SimpleQueue()
+
+    def work() -> None:
+        while True:
+            try:
+                position, task = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                outcomes[position] = function(task)
+            except BaseException as error:
+                waiting.clear()
+                finished.put(error)
+            else:
+                finished.put(None)
+
     try:
-        return list(pool.map(function, tasks))
+        # Plain threads, since an executor takes no work once the main thread has ended.
+        try:
+            for _ in range(min(n_threads, len(tasks))):
+                threading.Thread(target=work).start()
+        except RuntimeError:  # Python is shutting down, or has no thread to spare
+            work()
+        for _ in tasks:
+            if (error := finished.get()) is not None:
+                raise error
+        return outcomes
     finally:
+        waiting.clear()
         if cancel is not None:
             cancel()
-        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def run_spans(

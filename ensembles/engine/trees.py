@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -132,10 +132,16 @@ class Trees:
         sums = np.zeros((len(X), self.width))
         bag = _NO_BAG if in_bag is None else frozen(in_bag)
         self._walk(X, bag, n_jobs, _NO_LEAVES, vote, sums)
-        if in_bag is None:
-            return self.widen(sums / len(self))
-        n_trees = len(self) - np.count_nonzero(in_bag, axis=0)
-        return self.widen(sums / np.where(n_trees, n_trees, np.nan)[:, None])
+        n_trees: Any = len(self)
+        if in_bag is not None:
+            n_trees = len(self) - np.count_nonzero(in_bag, axis=0)
+            n_trees = np.where(n_trees, n_trees, np.nan)[:, None]
+        if np.isinf(sums).any():
+            # The sum of huge responses overflows although their mean does not.
+            unit, sums = 2.0 ** len(self).bit_length(), np.zeros_like(sums)
+            self._in_units_of(unit)._walk(X, bag, n_jobs, _NO_LEAVES, vote, sums)
+            n_trees = n_trees / unit
+        return self.widen(sums / n_trees)
 
     def nodes(self, vote: bool = False) -> Nodes:
         """The weight, mean prediction and depth of every node."""
@@ -155,6 +161,11 @@ class Trees:
         cell = tree * n_features + (splits["feature"] & FEATURE_BITS)
         totals = np.bincount(cell, falls, len(self) * n_features).reshape(len(self), n_features)
         return totals / summaries["weight"][firsts[:-1], None]
+
+    def _in_units_of(self, unit: float) -> "Trees":
+        summaries = self.packed.summaries.copy()
+        summaries["value"] /= unit
+        return Trees(self.packed._replace(summaries=summaries), self.n_classes, self.has_categories)
 
     def _walk(
         self, X: Array, in_bag: Array, n_jobs: int | None, leaves: Array, vote: bool, sums: Array

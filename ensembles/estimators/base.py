@@ -10,7 +10,7 @@ from ensembles.arrays import Array
 from ensembles.engine.trees import Trees
 from ensembles.estimators import storage
 from ensembles.estimators.fitted import Fit
-from ensembles.estimators.training import Encoded, TrainingSet
+from ensembles.estimators.training import Encoded, TrainingSet, within_range
 from ensembles.inputs import parameters, targets
 from ensembles.inputs.clusters import read_clusters
 from ensembles.kernels.growing.workspace import ENTROPY, GINI, SQUARED_ERROR
@@ -26,6 +26,8 @@ class Model(BaseEstimator):
 
     criteria: ClassVar[dict[str, int]]
     n_features_in_: int
+    # Set on an imported model that only scikit-learn can refit: the settings that we lack.
+    _sklearn_settings: dict[str, Any] | None = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, clusters: Any = None) -> Self:
         """Fit the model. An error or an interruption leaves an earlier fit as it was.
@@ -45,7 +47,13 @@ class Model(BaseEstimator):
             draw whole clusters, so that out-of-bag measures speak of new clusters. A single tree
             draws nothing, and is not changed by it.
         """
-        self._replace_fit(self._learn(self._read(X, y, sample_weight, clusters)))
+        data = self._read(X, y, sample_weight, clusters)
+        if self._sklearn_settings is None:
+            self._replace_fit(self._learn(data))
+        else:
+            from ensembles.estimators.importing.refitting import learn_with_sklearn  # imports us
+
+            self._replace_fit(learn_with_sklearn(self, data))
         return self
 
     def predict_members(self, X: Any) -> Array:
@@ -77,6 +85,12 @@ class Model(BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return _FIT in vars(self)
 
+    def __sklearn_clone__(self) -> Self:
+        clone = super().__sklearn_clone__()
+        if self._sklearn_settings is not None:
+            clone._sklearn_settings = self._sklearn_settings
+        return clone
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
@@ -103,7 +117,9 @@ class Model(BaseEstimator):
             response,
             classes,
             sample_weights=weights,
-            weights=weights if factors is None else weights * factors[response.astype(np.intp)],
+            weights=within_range(
+                weights if factors is None else weights * factors[response.astype(np.intp)]
+            ),
             class_factors=factors,
             clusters=read_clusters(clusters, len(weights)),
         )
@@ -194,7 +210,7 @@ class Classifier(ClassifierMixin, Model):
         return np.asarray(fit.classes)[self._average(fit, X).argmax(axis=1)]
 
     def _class_weight(self) -> Any:
-        return vars(self)["class_weight"]
+        return vars(self)["class_weight"] if self._sklearn_settings is None else None
 
     def _read_target(self, y: Any, weights: Array) -> tuple[Array, Array, Array | None]:
         classes, codes = targets.read_labels(y, len(weights))

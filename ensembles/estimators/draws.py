@@ -11,7 +11,7 @@ from ensembles.engine.trees import Trees
 from ensembles.estimators.training import TrainingSet
 from ensembles.kernels.growing.ranks import checksum
 
-_TREES_REPLAYED = 12
+_LEAVES_AT_ONCE = 1 << 16
 _ADVICE = "Out-of-bag measures need the rows that the model was fitted on, in the same order."
 
 
@@ -33,6 +33,7 @@ class Draws:
     sample_weights: Array | None = None  # by which rows are scored; None if all are 1
     clusters: Array | None = None  # each row's, numbered from 0
     holds_out: bool = True  # False without resampling, even if some rows were passed over
+    obstacle: str = ""  # why an imported forest's counts cannot be relied on, if they cannot
 
     @classmethod
     def of(cls, counts: Array, data: TrainingSet, holds_out: bool = True) -> "Draws":
@@ -67,21 +68,33 @@ class Draws:
 
     def require_training_rows(self, members: Any, X: Array, response: Array | None = None) -> None:
         """Raise unless the encoded ``X`` and ``response`` are those of the fit."""
+        if self.obstacle:
+            raise ValueError(f"{self.obstacle} So this measure needs a forest fitted by ensembles.")
         if len(X) != self.counts.shape[1]:
             hint = " If they are, pass n_rows to from_sklearn." * (self.X_fingerprint is None)
             raise ValueError(f"X has {len(X)} rows, not {self.counts.shape[1]}. {_ADVICE}{hint}")
         if self.X_fingerprint is None:
-            same_X, same_y = self._replay(members[:_TREES_REPLAYED], X, response)
+            # Every tree is replayed, since those of a merged forest may have had other rows.
+            starts = range(0, len(members), step := max(1, _LEAVES_AT_ONCE // len(X)))
+            found = [self._replay(members, slice(b, b + step), X, response) for b in starts]
+            same_X, same_y = np.all(found, axis=0)
         else:
             same_X = fingerprint(X) == self.X_fingerprint
             same_y = response is None or fingerprint(response) == self.y_fingerprint
         if not (same_X and same_y):
-            raise ValueError(f"{'y' if same_X else 'X'} differs from the training set. {_ADVICE}")
+            hint = " The trees of a merged forest must all have had the same."
+            raise ValueError(
+                f"{'y' if same_X else 'X'} differs from the training set. {_ADVICE}"
+                + hint * (self.X_fingerprint is None)
+            )
 
-    def _replay(self, trees: Trees, X: Array, response: Array | None) -> tuple[bool, bool]:
+    def _replay(
+        self, members: Trees, span: slice, X: Array, response: Array | None
+    ) -> tuple[bool, bool]:
         """Whether the rows refill the trees' leaves with the recorded weights, and values."""
+        trees = members[span]
         leaves = trees.leaves(X)
-        drawn = self.counts[: len(trees)] * (1.0 if self.weights is None else self.weights)
+        drawn = self.counts[span] * (1.0 if self.weights is None else self.weights)
         nodes = (leaves + trees.packed.first_node[:-1, None]).ravel()
         recorded = trees.packed.summaries["weight"]
         if not np.allclose(drawn.sum(axis=1), recorded[trees.packed.first_node[:-1]], atol=0):

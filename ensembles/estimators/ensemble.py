@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.engine import sampling
+from ensembles.engine import limits, sampling
 from ensembles.engine.trees import Trees
 from ensembles.estimators.base import Model
 from ensembles.estimators.draws import Draws
@@ -72,6 +72,7 @@ class Ensemble(Model):
             parameters.integer("n_estimators", self.n_estimators, 1),
             self._n_jobs,
         )
+        limits.require_ensemble_within(sampler.n_members, *data.X.shape)
         counts, data, holds_out = draw_rows(
             sampler,
             data,

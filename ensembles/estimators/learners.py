@@ -61,14 +61,16 @@ class Learners:
 
     def average(self, X: Any, vote: bool, n_jobs: int | None, in_bag: Array | None = None) -> Array:
         """The mean prediction; given ``in_bag``, over those that left the row out, or NaN."""
-        predictions = self._predictions(X, vote)
+        # Dividing by a power of two is exact, and keeps the sum of huge responses finite.
+        unit = 2.0 ** len(self).bit_length()
+        predictions = (each / unit for each in self._predictions(X, vote))
         if in_bag is None:
-            return sum(predictions) / len(self)  # type: ignore[return-value]
+            return sum(predictions) / (len(self) / unit)  # type: ignore[return-value]
         left_out = in_bag[..., None] == 0
         sums = sum(
             np.where(out, each, 0.0) for out, each in zip(left_out, predictions, strict=True)
         )
-        return sums / np.where(left_out.any(axis=0), left_out.sum(axis=0), np.nan)
+        return sums / np.where(left_out.any(axis=0), left_out.sum(axis=0) / unit, np.nan)
 
     def _predictions(self, X: Any, vote: bool) -> Iterator[Array]:
         X = indexable(X, self.schema)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.engine.sampling import COUNT
+from ensembles.engine.limits import require_ensemble_within
 from ensembles.engine.threads import count_threads, run
 from ensembles.engine.trees import Trees, join
 from ensembles.estimators.base import Regressor
@@ -18,7 +18,8 @@ from ensembles.estimators.docs import public
 from ensembles.estimators.draws import Draws
 from ensembles.estimators.ensemble import Ensemble
 from ensembles.estimators.fitted import Fit
-from ensembles.estimators.importing import for_unrounded_values
+from ensembles.estimators.importing.draws import as_counts
+from ensembles.estimators.importing.nodes import for_unrounded_values
 from ensembles.estimators.training import TrainingSet
 from ensembles.estimators.tree import DecisionTreeRegressor
 from ensembles.inputs import parameters
@@ -26,6 +27,7 @@ from ensembles.kernels.growing.sklearn_ties import grow_reference
 from ensembles.kernels.support.layout import SPLIT, SUMMARY, Packed
 
 _SEEDS = 2**31 - 1
+_LARGEST, _LARGEST_RESPONSE = float(np.finfo(np.float32).max), 1e140  # sums of it are squared
 
 
 def _grow(data: TrainingSet, rows: Array, weights: Array, seed: int, m: int, leaf: int) -> Packed:
@@ -86,6 +88,11 @@ class ReferenceForestRegressor(Regressor, Ensemble):
             raise ValueError(
                 "The reference grower draws full bootstrap samples of rows, or takes `samples`."
             )
+        if np.abs(data.X).max() > _LARGEST or np.abs(data.response).max() > _LARGEST_RESPONSE:
+            raise ValueError(
+                f"The reference grower takes features up to {_LARGEST:.2g} in size, the most that "
+                f"float32 holds, and responses up to {_LARGEST_RESPONSE:g}."
+            )
         m = parameters.part("max_features", self.max_features, data.schema.n_features)
         leaf = parameters.integer("min_samples_leaf", self.min_samples_leaf, 1)
         plans = list(self._plans(len(data.X)))
@@ -93,20 +100,24 @@ class ReferenceForestRegressor(Regressor, Ensemble):
         blocks = run(lambda plan: _grow(data, *plan, m, leaf), plans, n_threads)
         counts = [np.bincount(rows, weights[rows], len(data.X)) for rows, weights, _ in plans]
         fit = Fit(data.schema, None, Trees(join(blocks), 0, False))
-        return self._with_draws(fit, Draws.of(np.array(counts, COUNT), data), data)
+        return self._with_draws(fit, Draws.of(as_counts(np.array(counts)), data), data)
 
     def _plans(self, n_rows: int) -> Iterator[tuple[Array, Array, int]]:
         """Each tree's rows, the weight of every training row, and its seed."""
-        first_seed = parameters.integer("random_state", self.random_state, 0)
+        first_seed = parameters.integer("random_state", self.random_state, 0) % 2**32
         if self.samples is not None:
+            if len(self.samples) == 0:
+                raise ValueError("`samples` must hold at least one sample.")
             for offset, sample in enumerate(self.samples):
                 rows = np.arange(n_rows)[sample]
                 if rows.ndim != 1 or len(rows) == 0:
                     raise ValueError("Each of `samples` must list at least one row.")
-                yield rows, np.ones(n_rows), first_seed + offset
+                yield rows, np.ones(n_rows), (first_seed + offset) % 2**32
             return
         seeds = np.random.RandomState(first_seed)
-        for _ in range(parameters.integer("n_estimators", self.n_estimators, 1)):
+        n_trees = parameters.integer("n_estimators", self.n_estimators, 1)
+        require_ensemble_within(n_trees, n_rows, 1)
+        for _ in range(n_trees):
             seed = int(seeds.randint(_SEEDS))
             counts = np.bincount(
                 np.random.RandomState(seed).randint(0, n_rows, n_rows), minlength=n_rows

@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ensembles.arrays import Array
 from ensembles.inputs.schema import Schema
+
+_LEAST_SHARE = 1e-100
 
 
 @dataclass(frozen=True)
@@ -41,3 +45,11 @@ class TrainingSet:
     @property
     def n_classes(self) -> int:
         return 0 if self.classes is None else len(self.classes)
+
+
+def within_range(weights: Array) -> Array:
+    """Raise tiny weights to where, beside the largest, neither they nor their squares vanish."""
+    largest = weights.max()
+    if np.isinf(largest):
+        raise ValueError("sample_weight times class_weight overflows. Scale the weights down.")
+    return np.maximum(weights, (weights > 0) * (largest * _LEAST_SHARE))

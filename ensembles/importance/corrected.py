@@ -118,7 +118,7 @@ def _against_shadows(
     recipe = Recipe.of_members(forest, seed)
     X, names = tables.read_table(X, recipe.feature_names)
     scored, table, d = read_groups(groups, names, X), Encoded.read(X), len(names)
-    recipe = recipe.with_candidates_for(d)
+    recipe = recipe.with_candidates_for(d).with_columns_twice()
     encodings = {j + shift: e for j, e in table.schema.encodings.items() for shift in (0, d)}
     present = targets.read_weights(sample_weight, X.shape[0]) > 0
     gaps = np.empty((n_repeats, d))

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ensembles.arrays import Array
+from ensembles.engine.limits import require_table_within
 from ensembles.inputs.columns import LARGEST_EXACT, Column, from_array, from_series
 
 
@@ -33,6 +34,7 @@ class Source:
         else:
             self.array = _as_array(X)
             self.shape = self.array.shape
+        require_table_within(*self.shape)
         for axis, unit in enumerate(("sample", "feature")):
             if self.shape[axis] == 0:
                 raise ValueError(

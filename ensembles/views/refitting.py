@@ -46,8 +46,12 @@ class Recipe:
 
     @property
     def may_pick_columns(self) -> bool:
-        """Whether it holds a pipeline, which may look for its columns by name."""
-        return bool(_named(self._template, "steps", lambda _: True))
+        """Whether it holds a pipeline or a setting that may refer to particular columns."""
+        return any(
+            name in _lacking(self._template)
+            or _named(self._template, name, lambda value: value is not None)
+            for name in ("steps", "monotonic_cst", "categorical_features")
+        )
 
     @property
     def leaves_rows_out(self) -> bool:
@@ -68,6 +72,13 @@ class Recipe:
         model = clone(self._template)
         if (isinstance(model, Model) or is_importable(model)) and model.max_features is not None:
             model.max_features = parameters.part("max_features", model.max_features, n_features)
+        return type(self)(model, self.feature_names)
+
+    def with_columns_twice(self) -> Self:
+        """For a table whose second half repeats the first: a copy is constrained as its column."""
+        model, settings = clone(self._template), _lacking(self._template)
+        if "monotonic_cst" in settings:
+            model._sklearn_settings = settings | {"monotonic_cst": 2 * [*settings["monotonic_cst"]]}
         return type(self)(model, self.feature_names)
 
     def fit(
@@ -96,6 +107,11 @@ class Recipe:
         }
         model.fit(X, y, **{step + key: value for key, value in given.items() if value is not None})
         return view(model)
+
+
+def _lacking(model: Any) -> dict[str, Any]:
+    """The settings of an imported model that only scikit-learn has."""
+    return getattr(model, "_sklearn_settings", None) or {}
 
 
 def _named(model: Any, name: str, wanted: Callable[[Any], bool]) -> list[str]:

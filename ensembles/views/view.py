@@ -1,6 +1,6 @@
 """One typed view of a fitted model, whoever fitted it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
@@ -13,6 +13,7 @@ from ensembles.estimators.base import Model
 from ensembles.estimators.draws import Draws
 from ensembles.estimators.fitted import Fit
 from ensembles.estimators.importing import IMPORTABLE, from_sklearn
+from ensembles.estimators.importing.errors import NotImportableError
 from ensembles.estimators.learners import Learners
 from ensembles.inputs.schema import Schema
 
@@ -30,6 +31,7 @@ class View:
     model: Any
     classes: Array | None  # None for a regressor
     feature_names: tuple[str, ...]  # empty if it was fitted without
+    refusal: str = field(default="", kw_only=True)  # why it was not imported, if that was tried
 
     @property
     def name(self) -> str:
@@ -60,6 +62,8 @@ class View:
 
     def of_members(self) -> "MemberView":
         """This view, for an analysis that must see inside the model."""
+        if self.refusal:
+            raise NotImportableError(self.refusal)
         raise TypeError(
             f"A {self.name} shows neither its trees nor its draws, and so has no out-of-bag rows. "
             "This needs a tree, a forest or a bagged model of ensembles, or one of scikit-learn's "
@@ -147,8 +151,12 @@ def is_importable(model: object) -> bool:
 
 def view(model: Predictor) -> View:
     """Look at a fitted model. scikit-learn's trees and forests are imported on the way."""
+    refusal = ""
     if is_importable(model):
-        model = from_sklearn(model)  # type: ignore[assignment]
+        try:
+            model = from_sklearn(model)  # type: ignore[assignment]
+        except NotImportableError as error:
+            refusal = str(error)
     if isinstance(model, Model):
         fit, settings = model._fit, (model._votes, model._n_jobs, model._criterion)
         return MemberView(model, fit.classes, fit.schema.names or (), fit, *settings)
@@ -159,7 +167,8 @@ def view(model: Predictor) -> View:
     classes = getattr(model, "classes_", None)
     if classes is None and isinstance(model, BaseEstimator) and is_classifier(model):
         raise NotFittedError(f"This {type(model).__name__} is not fitted yet. Call 'fit' first.")
-    return View(model, None if classes is None else np.asarray(classes), fitted_names(model))
+    classes = None if classes is None else np.asarray(classes)
+    return View(model, classes, fitted_names(model), refusal=refusal)
 
 
 def fitted_names(model: object) -> tuple[str, ...]:

@@ -7,11 +7,14 @@ from typing import Any, Self
 import numpy as np
 
 from ensembles.arrays import Array
+from ensembles.estimators.learners import indexable
 from ensembles.inputs import targets
 from ensembles.losses import Loss, read_loss
 from ensembles.views import MemberView, Predictor, view
+from ensembles.views.tables import take_rows
 
 _CELLS_AT_ONCE = 1 << 18
+_CELLS_FOR_LEARNERS = 1 << 21  # they cost too much a call to be asked a few rows at a time
 _FEWEST_ROWS = 64
 
 
@@ -50,12 +53,13 @@ class ScoredRows:
         The predictions are members × rows × columns, and zero where they do not count.
         """
         members, n_rows = self.ensemble.members, len(self.weights)
-        step = max(_FEWEST_ROWS, _CELLS_AT_ONCE // (len(members) * self.ensemble.width))
-        # Other learners cost too much a call to be asked a few rows at a time.
-        step = step if self.ensemble.has_trees else n_rows
+        cells = _CELLS_AT_ONCE if self.ensemble.has_trees else _CELLS_FOR_LEARNERS
+        step = max(_FEWEST_ROWS, cells // (len(members) * self.ensemble.width))
+        table = self.X if self.ensemble.has_trees else indexable(self.X, self.ensemble.schema)
+        positions = np.arange(n_rows)
         for start in range(0, n_rows, step):
             rows = slice(start, start + step)
-            X = self.X if step >= n_rows else self.X[rows]
+            X = table[rows] if isinstance(table, np.ndarray) else take_rows(table, positions[rows])
             predictions = members.each(X, vote, self.ensemble.n_jobs)
             if self.in_bag is None:
                 yield rows, predictions, np.ones(predictions.shape[:2], bool)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ensembles.estimators.fitted import Fit
 from ensembles.estimators.storage import format1
+from ensembles.estimators.storage.checking import require_sound
 from ensembles.estimators.storage.plain import fit_as_data, fit_from_data
 
 FORMAT = 2
@@ -26,4 +27,7 @@ def load(state: dict[str, Any]) -> tuple[dict[str, Any], Fit | None]:
         raise ValueError("This model was saved by a later version of ensembles. Upgrade it.")
     for earlier in range(version, FORMAT):
         state = _UPGRADES[earlier](state)
-    return dict(state["settings"]), state["fit"] and fit_from_data(state["fit"])
+    fit = state["fit"] and fit_from_data(state["fit"])
+    if fit:
+        require_sound(fit)
+    return dict(state["settings"]), fit

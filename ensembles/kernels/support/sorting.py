@@ -15,7 +15,7 @@ def sort_by(items: Array, count: int, score: Array) -> None:
             item, j = items[i], i
             while j >= gap:
                 other = items[j - gap]
-                if score[other] < score[item] or (score[other] == score[item] and other < item):
+                if score[other] < score[item] or (score[other] == score[item] and other <= item):
                     break
                 items[j] = other
                 j -= gap

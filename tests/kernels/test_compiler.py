@@ -1,0 +1,96 @@
+"""Trouble with the cache costs a compilation and nothing more, and Ctrl-C gets through one."""
+
+import errno
+import os
+import signal
+import threading
+
+import numpy as np
+import pytest
+from numba.core import caching, event
+
+from ensembles.kernels.support import compiler
+
+
+def double(value):
+    return 2 * value
+
+
+def was_cached(value=3):
+    """Call the kernel as a new process would."""
+    kernel = compiler.kernel(double)
+    assert kernel(value) == 2 * value
+    return bool(kernel.stats.cache_hits)
+
+
+def disk_is_full(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(compiler, "CACHE_FOLDER", str(tmp_path))
+    return tmp_path
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_a_truncated_file_is_replaced(cache, pattern, share):
+    assert not was_cached()
+    (path,) = cache.rglob(pattern)
+    os.truncate(path, int(share * path.stat().st_size))
+    assert [was_cached(), was_cached()] == [False, True]
+
+
+def test_no_folder_is_writable(monkeypatch):
+    monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", disk_is_full)
+    assert [was_cached(), was_cached()] == [False, False]
+
+
+def test_a_full_disk_leaves_no_wrong_code_behind(cache, monkeypatch):
+    was_cached(3)
+    next(cache.rglob("*.nbi")).unlink()
+    with monkeypatch.context() as patch:
+        patch.setattr(caching.IndexDataCacheFile, "_save_data", disk_is_full)
+        assert not was_cached(0.25)
+    # The index now sends floats to the file that was compiled for integers.
+    assert [was_cached(0.25), was_cached(0.25)] == [False, True]
+
+
+def test_code_of_other_sources_is_not_taken_from_a_spare_folder(cache, monkeypatch):
+    (cache / "file").touch()
+    monkeypatch.setattr(compiler, "CACHE_FOLDER", str(cache / "file" / "before"))
+    assert [was_cached(), was_cached()] == [False, True]
+    monkeypatch.setattr(compiler, "CACHE_FOLDER", str(cache / "file" / "after"))
+    assert not was_cached()
+
+
+def test_ctrl_c_in_a_finaliser_of_the_compiler_is_not_swallowed():
+    class Finalised:
+        def __del__(self):
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    class Interrupter(event.Listener):
+        pending = True
+
+        def on_start(self, _):
+            if self.pending:
+                self.pending = False
+                Finalised()
+
+        def on_end(self, _):
+            pass
+
+    kernel, inherited = (
+        compiler.kernel(double),
+        signal.signal(signal.SIGINT, signal.default_int_handler),
+    )
+    try:
+        with (
+            event.install_listener("numba:compile", Interrupter()),
+            pytest.raises(KeyboardInterrupt),
+        ):
+            kernel(np.float32(1))
+    finally:
+        signal.signal(signal.SIGINT, inherited)
+    assert kernel(np.float32(1)) == 2
