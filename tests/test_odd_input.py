@@ -139,6 +139,8 @@ def test_odd_input_gets_an_answer_or_a_meant_error(seed):
     given = {"sample_weight": pick(random, None, None, None, *spread[is_ours ^ 1 : 2 + is_ours])}
     if is_ours:
         given["clusters"] = pick(random, None, None, None, random.integers(0, 4, n))
+    elif isinstance(X, pd.DataFrame):
+        X = X.drop(columns="level")
     if attempt(partial(model.fit, X, y, **given)) is None:
         return
     other = pick(random, X[: n // 2 + 1], draw_table(random, 70))

@@ -107,8 +107,10 @@ def later_forest(monkeypatch):
     class RandomForestRegressor(today):
         __module__ = today.__module__
 
-        def __init__(self, n_estimators=100, *, criterion="squared_error", shrinkage=0.0):
-            super().__init__(n_estimators, criterion=criterion, random_state=0)
+        def __init__(
+            self, n_estimators=100, *, criterion="squared_error", random_state=0, shrinkage=0.0
+        ):
+            super().__init__(n_estimators, criterion=criterion, random_state=random_state)
             self.shrinkage = shrinkage
 
     monkeypatch.setattr(ensemble, "RandomForestRegressor", RandomForestRegressor)
@@ -205,7 +207,7 @@ def test_a_tree_pruned_by_hand_is_imported_as_pruned(y):
 def test_weights_are_followed_where_scikit_learn_keeps_them(bootstrap):
     weights = np.random.default_rng(0).uniform(0.5, 2, len(X)) * (np.arange(len(X)) % 2)
     y = np.where(weights > 0, Y, -Y)
-    model = forest(30, y=y, weights=weights, bootstrap=bootstrap, min_samples_leaf=3)
+    model = forest(120, y=y, weights=weights, bootstrap=bootstrap, min_samples_leaf=3)
     assert from_sklearn(model).predict(X) == pytest.approx(model.predict(X))
     if VERSION < (1, 9):
         with pytest.raises(ValueError, match=r"weight.* did not keep"):
@@ -261,7 +263,9 @@ def test_refits_keep_the_settings_that_our_grower_lacks(settings):
         assert refit.predict(X) == pytest.approx(expected)
     for each in (model, ours):
         assert len(en.corrected_impurity_importance(each, X, y, n_repeats=2).importances) == 5
-        assert len(en.importance_test(each, X, y, n_permutations=2).p_values) == 5
+        assert (
+            len(en.importance_test(each, X, y, measure="impurity", n_permutations=2).p_values) == 5
+        )
         assert len(en.drop_column_importance(each, X, y, cv=2).importances) == 5
 
 
