@@ -38,8 +38,9 @@ test: $(TOOLCHAIN)
 	@echo "==> Running the tests"
 	@$(BIN)/pytest
 
-# The ledger and the figures' data. EXPERIMENTS narrows these, test-installed and test-portable.
-.PHONY: check accept mutate test-installed test-portable test-rebuild
+# The ledger and the figures' data. EXPERIMENTS narrows these, test-installed, test-portable
+# and test-versions.
+.PHONY: check accept mutate test-installed test-portable test-rebuild test-versions
 
 check: $(COMMAND)
 	@$(BIN)/ensembles check $(EXPERIMENTS)
@@ -51,7 +52,7 @@ accept: $(COMMAND)
 mutate: $(TOOLCHAIN)
 	@$(BIN)/pytest -v --tb=short tests/sweeps/test_mutations.py
 
-test-installed test-portable test-rebuild: test-%: $(TOOLCHAIN)
+test-installed test-portable test-rebuild test-versions: test-%: $(TOOLCHAIN)
 	@$(BIN)/pytest -v --tb=short tests/sweeps/test_$*.py
 
 test-site: book
@@ -80,6 +81,7 @@ bench: .venv-bench/.packages
 	.venv-bench/bin/python -m benchmarks.scaling
 	.venv-bench/bin/python -m benchmarks.inputs
 	.venv-bench/bin/python -m benchmarks.functions
+	.venv-bench/bin/python -m benchmarks.categories
 
 .venv-bench/.packages: benchmarks/peers.txt requirements.lock
 	@echo "==> Installing the peers into .venv-bench"

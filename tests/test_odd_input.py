@@ -60,6 +60,7 @@ def draw_model(random, n):
     options = {
         "max_features": (1, None, 0.5),
         "max_depth": (1, 3, 2**70),
+        "max_subset_levels": (2, None),
         "max_leaf_nodes": (2, 5),
         "min_samples_leaf": (2, 0.5, n, 2**70),
         "min_samples_split": (3, 1.0, 2**70),
@@ -74,6 +75,8 @@ def draw_model(random, n):
         "class_weight": ("balanced", {0: 1e-300}, {0: 1e300}, {0: 0}),
         "criterion": ("entropy",) if is_classifier(model) else ("squared_error",),
     }
+    if type(model).__module__ != "ensembles":
+        options |= {"max_depth": (1, 3), "min_samples_leaf": (2,), "min_samples_split": (3,)}
     settings = {k: pick(random, *v) for k, v in options.items() if random.random() < 0.2}
     settings |= {"n_estimators": pick(random, 1, 2, 7), "random_state": 0, "n_jobs": 1}
     return model.set_params(**{k: v for k, v in settings.items() if k in model.get_params()})

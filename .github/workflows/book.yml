@@ -45,6 +45,20 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: make book test
 
+  # A new release of a dependency can break this without a commit, so it holds up no push.
+  versions:
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: |
+            3.13
+            3.11
+      - run: make test-versions
+
   publish:
     if: github.ref == 'refs/heads/main'
     needs: [build, other-pythons]

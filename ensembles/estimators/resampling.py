@@ -7,7 +7,7 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.engine.sampling import Sampler
-from ensembles.estimators.training import TrainingSet
+from ensembles.estimators.training import TrainingSet, within_range
 from ensembles.inputs import parameters
 
 
@@ -31,7 +31,7 @@ def draw_rows(
     if data.class_factors is not None:
         chances = _chances(data.class_factors[data.response.astype(np.intp)] * present)
         sampler.thin(counts, present, chances)
-        data = replace(data, weights=data.weights / np.where(chances > 0, chances, 1))
+        data = replace(data, weights=within_range(data.weights / np.where(chances > 0, chances, 1)))
     return counts, data, holds_out
 
 

@@ -24,8 +24,8 @@ class Encoded:
         return self.values.shape
 
     @classmethod
-    def read(cls, X: Any) -> "Encoded":
-        return X if isinstance(X, cls) else cls(X, *Schema.learn(X))
+    def read(cls, X: Any, reads_text: bool = True) -> "Encoded":
+        return X if isinstance(X, cls) else cls(X, *Schema.learn(X, reads_text))
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,8 @@ class TrainingSet:
 def within_range(weights: Array) -> Array:
     """Raise tiny weights to where, beside the largest, neither they nor their squares vanish."""
     largest = weights.max()
-    if np.isinf(largest):
-        raise ValueError("sample_weight times class_weight overflows. Scale the weights down.")
+    if not np.isfinite(largest):
+        raise ValueError(
+            "sample_weight times class_weight overflows. Bring the weights nearer to 1."
+        )
     return np.maximum(weights, (weights > 0) * (largest * _LEAST_SHARE))

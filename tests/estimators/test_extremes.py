@@ -41,6 +41,12 @@ def test_tiny_weights_beside_a_huge_one_still_count(kind):
     assert en.forest_weights(extreme, x, x).sum(axis=1) == pytest.approx(1)
 
 
+def test_weights_that_overflow_with_the_class_weights_are_refused():
+    model = en.RandomForestClassifier(3, class_weight={True: 1e10})
+    with pytest.raises(ValueError, match="overflows"), np.errstate(over="ignore"):
+        model.fit(X, Y > 14, np.full(len(Y), 1e300))
+
+
 @pytest.mark.parametrize(
     "model",
     [
@@ -90,11 +96,12 @@ threading.Thread(target=fit).start()
     assert done.stdout == "30\n", done.stderr
 
 
-@pytest.fixture(scope="module")
-def stored():
+@pytest.fixture(scope="module", params=[None, 8], ids=["listed levels", "scored levels"])
+def stored(request):
     table = pd.DataFrame({"x": X[:, 0], "level": pd.Categorical(np.arange(len(X)) % 60)})
     labels = np.arange(len(X)) % 60 % 4
     model = en.RandomForestClassifier(3, max_depth=2, max_features=None, random_state=0)
+    model.set_params(max_subset_levels=request.param)
     return table, pickle.dumps(model.fit(table, labels).__getstate__())
 
 

@@ -4,24 +4,30 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.support.compiler import inline, kernel
-from ensembles.kernels.support.layout import CATEGORICAL, FEATURE_BITS, Packed
+from ensembles.kernels.support.layout import CATEGORICAL, FEATURE_BITS, SCORED, Packed
 from ensembles.kernels.support.leaves import is_leaf
 
 
 @inline
 def _is_pooled(stored: float, length: float, pool: Array) -> bool:
     """Whether ``stored`` is -1 - p, where the pool holds ``length`` numbers from p on."""
-    return stored <= -1 and -1 - stored + length <= len(pool)
+    return stored <= -1 and stored == np.floor(stored) and -1 - stored + length <= len(pool)
 
 
 @inline
 def _lists_levels(stored: float, pool: Array) -> bool:
-    """Whether a categorical split's threshold is a mask, or leads to a whole list in the pool."""
+    """Whether a categorical split's threshold is a mask, or leads to a whole entry of the pool."""
     if not np.signbit(stored):
         return stored < 2.0**63
     if not _is_pooled(stored, 1.0, pool):
         return False
-    length = abs(pool[int(-1 - stored)])
+    position = int(-1 - stored)
+    length = abs(pool[position])
+    if length == SCORED:
+        if not (_is_pooled(stored, 3.0, pool) and 0 <= pool[position + 2] < len(pool)):
+            return False
+        scores = int(pool[position + 2])
+        return pool[scores] >= 0 and scores + pool[scores] + 2 <= len(pool)
     return length >= 1 and _is_pooled(stored, 1 + length, pool)
 
 
