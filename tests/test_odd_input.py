@@ -3,11 +3,14 @@
 tests/kernels/test_bounds.py runs this again with every index checked. `FUZZ_SEEDS=5000` goes on.
 """
 
+import inspect
 import os
 import pickle
 import traceback
 import warnings
+from contextlib import suppress
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -141,7 +144,9 @@ def test_odd_input_gets_an_answer_or_a_meant_error(seed):
     is_ours = type(model).__module__ == "ensembles"
     given = {"sample_weight": pick(random, None, None, None, *spread[is_ours ^ 1 : 2 + is_ours])}
     if is_ours:
-        given["clusters"] = pick(random, None, None, None, random.integers(0, 4, n))
+        given["clusters"] = pick(
+            random, None, None, None, random.geometric(pick(random, 0.3, 0.9), n)
+        )
     elif isinstance(X, pd.DataFrame):
         X = X.drop(columns="level")
     if attempt(partial(model.fit, X, y, **given)) is None:
@@ -162,3 +167,23 @@ def test_odd_input_gets_an_answer_or_a_meant_error(seed):
     for each in calls(model, X, y, other).values():
         for call in each:
             repr(attempt(call))
+
+
+JUNK = [None, -1, 0, 0.5, np.nan, True, "", [], [-1], [10**6], [[0, 10**6]], {"a": [99]}]
+JUNK += [np.full(40, -1), np.full(40, 2**32), np.zeros((5, 40), int), [np.arange(99)] * 3]
+
+
+@pytest.mark.parametrize("name", [name for name in en.__all__ if name.islower()])
+def test_junk_in_any_argument_gets_an_answer_or_a_plain_error(name):
+    warnings.simplefilter("ignore")
+    X = np.random.default_rng(0).normal(size=(40, 3))
+    kind = en.RandomForestClassifier if "margins" in name else en.RandomForestRegressor
+    kind = ensemble.RandomForestRegressor if name == "from_sklearn" else kind
+    y = (X[:, 0] > 0) * 1
+    call = calls(kind(3, random_state=0).fit(X, y), X, y, X)[name][0]
+    signature = inspect.signature(call.func)
+    given = signature.bind(*call.args, **call.keywords).arguments
+    assert call() is not None
+    for parameter, junk in product(signature.parameters, JUNK):
+        with suppress(ValueError, TypeError):
+            call.func(**given | {parameter: junk})

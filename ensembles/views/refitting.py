@@ -26,6 +26,10 @@ class Recipe:
     @classmethod
     def of(cls, model: Predictor, seed: int) -> Self:
         """For any model with scikit-learn's interface."""
+        if not hasattr(model, "get_params"):
+            raise TypeError(
+                f"Refitting needs a scikit-learn estimator; got {type(model).__name__}."
+            )
         template = clone(model)
         unset = _named(template, "random_state", lambda value: not isinstance(value, Integral))
         template.set_params(**dict.fromkeys(unset, seed % 2**31))
