@@ -147,9 +147,12 @@ def test_odd_input_gets_an_answer_or_a_meant_error(seed):
         given["clusters"] = pick(
             random, None, None, None, random.geometric(pick(random, 0.3, 0.9), n)
         )
-    elif isinstance(X, pd.DataFrame):
-        X = X.drop(columns="level")
-    if attempt(partial(model.fit, X, y, **given)) is None:
+        fitted = attempt(partial(model.fit, X, y, **given))
+    else:
+        X, fitted = X.drop(columns="level") if isinstance(X, pd.DataFrame) else X, None
+        with suppress(ValueError, OverflowError):  # scikit-learn's own affair
+            fitted = model.fit(X, y, **given)
+    if fitted is None:
         return
     other = pick(random, X[: n // 2 + 1], draw_table(random, 70))
     if is_ours and not getattr(model, "estimator", None):
