@@ -37,8 +37,17 @@ def indexable(X: Any, schema: Schema) -> Any:
     return np.asarray(X, object) if array.dtype.kind == "U" and array is not X else array
 
 
+def take(X: Any, positions: Array, axis: int = 0) -> Any:
+    """Some rows or columns of a table, in its own container."""
+    if isinstance(X, np.ndarray):
+        return X[:, positions] if axis else X[positions]
+    if nw.dependencies.is_pyarrow_table(X):  # which scikit-learn 1.6 cannot index
+        return X.select(positions.tolist()) if axis else X.take(positions)
+    return _safe_indexing(X, positions, axis=axis)
+
+
 def _columns(X: Any, features: Array) -> Any:
-    return X if len(features) == X.shape[1] else _safe_indexing(X, features, axis=1)
+    return X if len(features) == X.shape[1] else take(X, features, 1)
 
 
 @dataclass(frozen=True)
@@ -111,9 +120,7 @@ def fit_learners(base: Any, data: TrainingSet, samples: Samples, n_jobs: int | N
             seeds = np.random.SeedSequence(int(samples.keys[member])).generate_state(len(seeded))
             learner.set_params(**dict(zip(seeded, (seeds >> 1).tolist(), strict=True)))
         weighting = {"sample_weight": data.weights[rows]} if weighted else {}
-        return learner.fit(
-            _columns(_safe_indexing(X, rows), features[member]), y[rows], **weighting
-        )
+        return learner.fit(_columns(take(X, rows), features[member]), y[rows], **weighting)
 
     # Small fits are all Python, which threads would only slow down.
     n_jobs = n_jobs if data.X.size >= _CELLS_WORTH_THREADS else 1

@@ -5,10 +5,9 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 from scipy import sparse
-from sklearn.utils import _safe_indexing
 
 from ensembles.arrays import Array
-from ensembles.estimators.learners import indexable
+from ensembles.estimators.learners import indexable, take
 from ensembles.inputs import alignment
 from ensembles.inputs.schema import Schema
 from ensembles.inputs.source import Source, has_names, without_views
@@ -31,12 +30,12 @@ def _describe(X: Any) -> tuple[tuple[int, ...], tuple[str, ...] | None]:
 
 def take_rows(X: Any, rows: Array) -> Any:
     """The given rows of ``X``."""
-    return X[rows] if isinstance(X, np.ndarray) else _safe_indexing(X, rows)
+    return take(X, np.asarray(rows))
 
 
 def take_columns(X: Any, columns: Array) -> Any:
     """The given columns of ``X``."""
-    return X[:, columns] if isinstance(X, np.ndarray) else _safe_indexing(X, columns, axis=1)
+    return take(X, np.asarray(columns), 1)
 
 
 def mix(X: Any, columns: list[int], lender: Any, donors: Array) -> Any:

@@ -68,7 +68,10 @@ def test_an_imported_forest_has_scikit_learns_out_of_bag_error():
 def test_brier_score_is_scikit_learns(problem):
     forest = RandomForestClassifier(20, random_state=0).fit(*problem.sample(80, 0))
     X, y = problem.sample(90, 1)
-    expected = brier_score_loss(y, forest.predict_proba(X))
+    shares = zip(forest.classes_, forest.predict_proba(X).T, strict=True)
+    # One class at a time, as older versions take them. Two classes have one score between them.
+    each = [brier_score_loss(y == label, share) for label, share in shares]
+    expected = each[0] if len(each) == 2 else sum(each)
     assert error_curve(forest, X, y, loss="brier").error == pytest.approx(expected)
 
 

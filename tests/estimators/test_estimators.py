@@ -55,9 +55,7 @@ def outputs(model, X):
 
 
 def test_works_in_a_pipeline_in_a_grid_search():
-    steps = pipeline.make_pipeline(
-        preprocessing.KBinsDiscretizer(quantile_method="linear"), RandomForestRegressor(20)
-    )
+    steps = pipeline.make_pipeline(preprocessing.SplineTransformer(), RandomForestRegressor(20))
     search = GridSearchCV(steps, {"randomforestregressor__max_depth": [1, None]}, cv=3).fit(X, Y)
     assert search.best_params_ == {"randomforestregressor__max_depth": None}
     assert (pickle.loads(pickle.dumps(search)).predict(X) == search.predict(X)).all()

@@ -39,6 +39,10 @@ def assert_answers(model, table, y, expected):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_stored_model_opens_whole(saved, kind):
+    if kind == "bagged logistic":
+        pytest.importorskip(
+            "sklearn", "1.9", reason="its own pickles do not open in older versions"
+        )
     model, table, y, expected = saved["kinds"][kind]
     assert_answers(model, table, y, expected)
     assert_answers(pickle.loads(pickle.dumps(model)), table, y, expected)

@@ -22,6 +22,8 @@ def environment_for(request, install, wheel):
         if request.param == "newest":
             return install("--upgrade", wheel, *requirements, *tools, python=PYTHONS[-1])
         bounds = dict(requirement.split(">=") for requirement in requirements)
+        # scikit-learn 1.6 does not recognise the frames of polars 2.
+        tools = ["polars<2" if tool == "polars" else tool for tool in tools]
         return install(wheel, *map("==".join, bounds.items()), *tools, python=PYTHONS[0])
 
     return environment_for
