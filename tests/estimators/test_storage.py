@@ -8,6 +8,7 @@ from pathlib import Path
 import joblib
 import numpy as np
 import pytest
+import sklearn
 import specimens
 from sklearn.base import clone
 
@@ -39,10 +40,8 @@ def assert_answers(model, table, y, expected):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_stored_model_opens_whole(saved, kind):
-    if kind == "bagged logistic":
-        pytest.importorskip(
-            "sklearn", "1.9", reason="its own pickles do not open in older versions"
-        )
+    if kind == "bagged logistic" and not sklearn.__version__.startswith("1.9."):
+        pytest.skip("scikit-learn's LogisticRegression opens only in the version that saved it")
     model, table, y, expected = saved["kinds"][kind]
     assert_answers(model, table, y, expected)
     assert_answers(pickle.loads(pickle.dumps(model)), table, y, expected)
