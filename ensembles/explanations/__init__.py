@@ -1,0 +1,1 @@
+"""What a model learnt, and why it made a prediction: one module a method."""

@@ -1,0 +1,1 @@
+"""What the explanations share. Nothing here is public."""
