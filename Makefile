@@ -81,6 +81,7 @@ bench: .venv-bench/.packages
 	.venv-bench/bin/python -m benchmarks.inputs
 	.venv-bench/bin/python -m benchmarks.functions
 	.venv-bench/bin/python -m benchmarks.categories
+	.venv-bench/bin/python -m benchmarks.effects
 
 .venv-bench/.packages: benchmarks/peers.txt requirements.lock
 	@echo "==> Installing the peers into .venv-bench"

@@ -54,6 +54,13 @@ def calls(n_rows: int, n_trees: int, as_frame: bool) -> dict[str, Callable[[], A
         "the same, conditional": lambda: e.oob_permutation_importance(
             forest, X, y, conditional=True, n_jobs=1
         ),
+        "partial_dependence": lambda: e.partial_dependence(forest, X, 0, n_jobs=1),
+        "the same, individual": lambda: e.partial_dependence(
+            forest, X, 0, individual=True, n_jobs=1
+        ),
+        "the same, a pair": lambda: e.partial_dependence(forest, X, (0, 4), n_jobs=1),
+        "accumulated_effects": lambda: e.accumulated_effects(forest, X, 0, n_jobs=1),
+        "interaction_strength": lambda: e.interaction_strength(forest, X, random_state=0, n_jobs=1),
         "corrected_impurity_importance": lambda: e.corrected_impurity_importance(forest, X, y),
         "drop_column_importance": lambda: e.drop_column_importance(forest, X, y),
         "partial_permutation_importance, 5 repeats": lambda: e.partial_permutation_importance(

@@ -16,6 +16,10 @@ from ensembles.estimators.importing import from_sklearn
 from ensembles.estimators.reference import ReferenceForestRegressor
 from ensembles.estimators.structure import Structure
 from ensembles.estimators.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from ensembles.explanations.accumulated import accumulated_effects
+from ensembles.explanations.dependence import partial_dependence
+from ensembles.explanations.effect import Effect
+from ensembles.explanations.interactions import interaction_strength
 from ensembles.importance import (
     Importance,
     corrected_impurity_importance,
@@ -33,6 +37,7 @@ __all__ = [
     "BaggingRegressor",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
+    "Effect",
     "ExtraTreesClassifier",
     "ExtraTreesRegressor",
     "Importance",
@@ -40,6 +45,7 @@ __all__ = [
     "RandomForestRegressor",
     "ReferenceForestRegressor",
     "Structure",
+    "accumulated_effects",
     "corrected_impurity_importance",
     "correlated_groups",
     "drop_column_importance",
@@ -51,11 +57,13 @@ __all__ = [
     "importance_test",
     "impurity_importance",
     "impute",
+    "interaction_strength",
     "margins",
     "oob_error_curve",
     "oob_margins",
     "oob_permutation_importance",
     "outlier_scores",
+    "partial_dependence",
     "partial_permutation_importance",
     "permutation_importance",
     "proximities",

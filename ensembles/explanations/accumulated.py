@@ -39,8 +39,9 @@ def accumulated_effects(
     feature : str or int
         By name or position. A number that names a column means that column.
     grid : int, default=21
-        The most points to use: quantiles from the least value to the greatest, or the commonest
-        levels. More points keep rows nearer home, but leave fewer rows for each step.
+        The most points to use: quantiles from the least value to the greatest, with smaller shares
+        in the tails, or the commonest levels. More points keep rows nearer home, but leave fewer
+        rows for each step.
     sample_weight : array-like of shape (n_rows,), optional
         Weighs each row. A row of weight 0 is treated as absent.
     n_jobs : int or None, default=-1

@@ -1,7 +1,7 @@
 """The result that partial dependence and accumulated effects return."""
 
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -82,7 +82,7 @@ class Effect:
     def __repr__(self) -> str:
         table = self._table
         shown = np.unique(np.linspace(0, len(table) - 1, _ROWS_SHOWN).round().astype(int))
-        points = list(islice(product(*(axis.text for axis in self.axes)), len(table)))
+        points = list(product(*(axis.text for axis in self.axes)))
         # Enough digits to tell the points apart, however far the curve is from zero.
         spread, size = np.ptp(table[:, :-1], axis=0).max(), np.abs(table[:, :-1]).max()
         digits = int(np.clip(3 - np.floor(np.log10(max(spread, 1e-9 * size) or 1.0)), 0, 99))

@@ -13,7 +13,11 @@ from ensembles.inputs import parameters
 from ensembles.progress import progress
 from ensembles.views import Predictor
 
-_SCALINGS = {"prediction": "share of the predictions' variance", "pair": "share of the pair's own"}
+_SCALINGS = {
+    "prediction": "share of the predictions",
+    "pair": "share of the pair",
+    "raw": "raw",
+}
 _ROWS_FOR_TREES, _ROWS_FOR_OTHERS = 500, 200
 _ROUNDING = 1e-12
 
@@ -33,16 +37,17 @@ def interaction_strength(
 ) -> Importance:
     """Friedman's H²: how much of a joint effect is not the sum of the separate effects.
 
-    It describes the model, which may have learnt interactions that the data lack. A classifier is
-    measured on its probabilities, with the classes' sums of squares added up.
+    It describes the model, which may have learnt interactions that the data lack, so check first
+    that it predicts well. A classifier is measured on its probabilities, with the classes' sums of
+    squares added up.
 
     Parameters
     ----------
     model : estimator
         Any fitted regressor, classifier or pipeline. Trees and forests take a much faster route.
     X : table
-        The rows to measure on. Prefer held-out rows: on its training rows, the noise that a
-        model memorised counts as interaction of each feature with the rest.
+        The rows to measure on. Training rows will do for pairs. With ``pairs=False`` use held-out
+        rows, or the noise that the model memorised counts as interaction.
     pairs : bool, default=True
         Score pairs, named like "age × income". If False, score each feature's interaction with
         all the others together.
@@ -50,10 +55,10 @@ def interaction_strength(
         The features to consider, or groups that count as one, as in `permutation_importance`.
     top : int, default=10
         Form pairs among at most this many features: those that interact most with all the others.
-    scaling : {"prediction", "pair"}, default="prediction"
-        Divide a pair's interaction by the variance of the predictions, or by that of the pair's
-        joint effect. The second is the original definition, under which two features that hardly
-        matter can score highest.
+    scaling : {"prediction", "pair", "raw"}, default="prediction"
+        Divide the variance of an interaction by that of the predictions, by that of the pair's
+        joint effect, or by nothing. The second is the original definition, under which two
+        features that hardly matter can score highest. Use the third to compare models.
     max_rows : int, optional
         Use a random sample of this many rows: by default 500 for trees and 200 for other models,
         which must predict the square of this number for each feature and each pair.
@@ -111,6 +116,8 @@ def interaction_strength(
                 bar.update()
             wholes = joints if scaling == "pair" else wholes
 
+    if scaling == "raw":
+        wholes = [rows.weights / unit**2]
     shares, error = _ratios(np.array(parts), np.array(wholes))
     return Importance(
         feature_names=labels,

@@ -86,7 +86,11 @@ class Feature:
         return self.finite[np.searchsorted(running, shares * running[-1])]
 
     def _spread(self, size: int, to_ends: bool) -> Array:
-        shares = np.linspace(0, 1, size) if to_ends else (np.arange(size) + 0.5) / size
+        shares = (np.arange(size) + 0.5) / size
+        if to_ends:
+            # Even shares would make one long step of each tail, and move its rows far.
+            even = np.arange(size) / (size - 1)
+            shares = even * even * (3 - 2 * even)
         chosen = np.unique(self._quantiles(shares))
         # Where one value fills many quantiles, as zero often does, the others get their places.
         rest, spare = np.setdiff1d(self.finite, chosen), size - len(chosen)
@@ -129,7 +133,7 @@ def reordered(axis: Axis, loan: Loan, order: Array) -> tuple[Axis, Loan]:
 
 
 def _with_column(X: Any, position: int, values: Array) -> Any:
-    """``X`` with other values in a column. Whole numbers may become floats; times keep their type."""
+    """``X`` with other values in a column. Integers become floats; times keep their type."""
     if sparse.issparse(X):
         return type(X)(_with_column(X.toarray(), position, values))
     if isinstance(X, np.ndarray):

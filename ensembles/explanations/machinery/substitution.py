@@ -46,10 +46,9 @@ class AnyModel:
         self.n_rows, self.n_features = X.shape
         self.width = 1 if model.classes is None else len(model.classes)
 
-    def on(self, rows: Array) -> "AnyModel":
-        """The same for only some of the rows."""
-        taken = tables.take_rows(self.X, rows)
-        return type(self)(self.model, taken, self.weights[rows], self.n_jobs)
+    def on(self, rows: Array, weights: Array) -> "AnyModel":
+        """The same for only some of the rows, with new weights."""
+        return type(self)(self.model, tables.take_rows(self.X, rows), weights, self.n_jobs)
 
     def mean(self, values: Array) -> Array:
         """The weighted mean over the rows, which are the first of two axes."""

@@ -35,7 +35,12 @@ class Groups:
         return np.add.reduceat(table[:, np.concatenate(self.columns)], sizes.cumsum() - sizes, 1)
 
 
-def _position(feature: Any, positions: dict[str, int]) -> int:
+def position_of(feature: Any, feature_names: list[str]) -> int:
+    """The column that a user means by a name or a position."""
+    return _position(feature, {name: j for j, name in enumerate(feature_names)}, "")
+
+
+def _position(feature: Any, positions: dict[str, int], where: str = " in groups") -> int:
     is_number = isinstance(feature, Integral) and not isinstance(feature, bool)
     if (is_number or isinstance(feature, str)) and str(feature) in positions:
         return positions[str(feature)]
@@ -46,7 +51,7 @@ def _position(feature: Any, positions: dict[str, int]) -> int:
     or_position = f"a position from 0 to {len(positions) - 1} or " if by_position else ""
     known = ", ".join(map(repr, list(positions)[:_NAMES_LISTED]))
     raise ValueError(
-        f"Unknown feature {feature!r} in groups. Give {or_position}"
+        f"Unknown feature {feature!r}{where}. Give {or_position}"
         f"a name: {known}{', ...' if len(positions) > _NAMES_LISTED else ''}."
     )
 

@@ -131,7 +131,8 @@ def add_predictions(
                 feature = np.uint64(split.feature & FEATURE_BITS)
                 slot, node = crossing.slots[feature], np.int64(split.left)  # type: ignore[assignment]
                 right = waiting[np.uint64(n_waiting)]
-                right[0], right[1], right[2], right[3], right[4] = node + 1, top, bottom, start, stop
+                right[0], right[1], right[2] = node + 1, top, bottom
+                right[3], right[4] = start, stop
                 if slot < 0:
                     middle = _part(split, pool, kind, crossing.rows[feature], rows, top, bottom)
                     has_left, has_right = middle > top, middle < bottom
