@@ -54,6 +54,10 @@ mutate: $(TOOLCHAIN)
 test-installed test-portable test-rebuild: test-%: $(TOOLCHAIN)
 	@$(BIN)/pytest -v --tb=short tests/sweeps/test_$*.py
 
+.PHONY: test-shap
+test-shap: $(TOOLCHAIN)
+	@$(BIN)/pytest -v --tb=short tests/sweeps/test_shap.py
+
 test-site: book
 	@echo "==> Testing the build and the built site"
 	@$(BIN)/pytest -m site
@@ -80,6 +84,7 @@ bench: .venv-bench/.packages
 	.venv-bench/bin/python -m benchmarks.scaling
 	.venv-bench/bin/python -m benchmarks.inputs
 	.venv-bench/bin/python -m benchmarks.functions
+	.venv-bench/bin/python -m benchmarks.shapley
 	.venv-bench/bin/python -m benchmarks.categories
 
 .venv-bench/.packages: benchmarks/peers.txt requirements.lock

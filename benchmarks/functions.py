@@ -47,6 +47,10 @@ def calls(n_rows: int, n_trees: int, as_frame: bool) -> dict[str, Callable[[], A
         "outlier_scores": lambda: e.outlier_scores(forest, X),
         "impute": lambda: e.impute(forest, X),
         "correlated_groups": lambda: e.correlated_groups(X),
+        "shapley_values, 100 rows": lambda: e.shapley_values(forest, X[:100], n_jobs=1),
+        "shapley_importance, 100 rows": lambda: e.shapley_importance(
+            forest, X[:100], y[:100], n_jobs=1
+        ),
         "impurity_importance": lambda: e.impurity_importance(forest),
         "permutation_importance": lambda: e.permutation_importance(forest, X, y, n_jobs=1),
         "the same, 3 classes": lambda: e.permutation_importance(classifier, X, labels, n_jobs=1),

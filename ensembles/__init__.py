@@ -16,6 +16,9 @@ from ensembles.estimators.importing import from_sklearn
 from ensembles.estimators.reference import ReferenceForestRegressor
 from ensembles.estimators.structure import Structure
 from ensembles.estimators.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from ensembles.explanations.loss_shares import shapley_importance
+from ensembles.explanations.shapley import shapley_values
+from ensembles.explanations.shapley_result import ShapleyValues
 from ensembles.importance import (
     Importance,
     corrected_impurity_importance,
@@ -39,6 +42,7 @@ __all__ = [
     "RandomForestClassifier",
     "RandomForestRegressor",
     "ReferenceForestRegressor",
+    "ShapleyValues",
     "Structure",
     "corrected_impurity_importance",
     "correlated_groups",
@@ -59,4 +63,6 @@ __all__ = [
     "partial_permutation_importance",
     "permutation_importance",
     "proximities",
+    "shapley_importance",
+    "shapley_values",
 ]

@@ -11,6 +11,7 @@ TESTS = Path(__file__).parents[1]
 def test_no_kernel_reads_or_writes_out_of_bounds():
     driven = ["kernels", "inputs/test_tables.py", "estimators/test_faults.py"]
     driven += ["estimators/test_importing.py", "views"]
+    driven += ["explanations/test_shapley.py", "explanations/test_loss_shares.py"]
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "-qx", "--ignore", __file__, *(TESTS / d for d in driven)],
         env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
