@@ -13,6 +13,7 @@ def test_no_kernel_reads_or_writes_out_of_bounds():
     driven += ["estimators/test_importing.py", "views", "estimators/test_extremes.py"]
     driven += ["diagnostics/test_large_inputs.py", "test_odd_input.py"]
     driven += ["explanations/test_dependence.py"]
+    driven += ["explanations/test_shapley.py", "explanations/test_loss_shares.py"]
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "-qx", "--ignore", __file__, *(TESTS / d for d in driven)],
         env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
