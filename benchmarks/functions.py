@@ -47,6 +47,10 @@ def calls(n_rows: int, n_trees: int, as_frame: bool) -> dict[str, Callable[[], A
         "outlier_scores": lambda: e.outlier_scores(forest, X),
         "impute": lambda: e.impute(forest, X),
         "correlated_groups": lambda: e.correlated_groups(X),
+        "shapley_values, 100 rows": lambda: e.shapley_values(forest, X[:100], n_jobs=1),
+        "shapley_importance, 100 rows": lambda: e.shapley_importance(
+            forest, X[:100], y[:100], n_jobs=1
+        ),
         "impurity_importance": lambda: e.impurity_importance(forest),
         "permutation_importance": lambda: e.permutation_importance(forest, X, y, n_jobs=1),
         "the same, 3 classes": lambda: e.permutation_importance(classifier, X, labels, n_jobs=1),
@@ -54,6 +58,13 @@ def calls(n_rows: int, n_trees: int, as_frame: bool) -> dict[str, Callable[[], A
         "the same, conditional": lambda: e.oob_permutation_importance(
             forest, X, y, conditional=True, n_jobs=1
         ),
+        "partial_dependence": lambda: e.partial_dependence(forest, X, 0, n_jobs=1),
+        "the same, individual": lambda: e.partial_dependence(
+            forest, X, 0, individual=True, n_jobs=1
+        ),
+        "the same, a pair": lambda: e.partial_dependence(forest, X, (0, 4), n_jobs=1),
+        "accumulated_effects": lambda: e.accumulated_effects(forest, X, 0, n_jobs=1),
+        "interaction_strength": lambda: e.interaction_strength(forest, X, random_state=0, n_jobs=1),
         "corrected_impurity_importance": lambda: e.corrected_impurity_importance(forest, X, y),
         "drop_column_importance": lambda: e.drop_column_importance(forest, X, y),
         "partial_permutation_importance, 5 repeats": lambda: e.partial_permutation_importance(

@@ -16,6 +16,13 @@ from ensembles.estimators.importing import from_sklearn
 from ensembles.estimators.reference import ReferenceForestRegressor
 from ensembles.estimators.structure import Structure
 from ensembles.estimators.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from ensembles.explanations.accumulated import accumulated_effects
+from ensembles.explanations.dependence import partial_dependence
+from ensembles.explanations.effect import Effect
+from ensembles.explanations.interactions import interaction_strength
+from ensembles.explanations.loss_shares import shapley_importance
+from ensembles.explanations.shapley import shapley_values
+from ensembles.explanations.shapley_result import ShapleyValues
 from ensembles.importance import (
     Importance,
     corrected_impurity_importance,
@@ -33,13 +40,16 @@ __all__ = [
     "BaggingRegressor",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
+    "Effect",
     "ExtraTreesClassifier",
     "ExtraTreesRegressor",
     "Importance",
     "RandomForestClassifier",
     "RandomForestRegressor",
     "ReferenceForestRegressor",
+    "ShapleyValues",
     "Structure",
+    "accumulated_effects",
     "corrected_impurity_importance",
     "correlated_groups",
     "drop_column_importance",
@@ -51,12 +61,16 @@ __all__ = [
     "importance_test",
     "impurity_importance",
     "impute",
+    "interaction_strength",
     "margins",
     "oob_error_curve",
     "oob_margins",
     "oob_permutation_importance",
     "outlier_scores",
+    "partial_dependence",
     "partial_permutation_importance",
     "permutation_importance",
     "proximities",
+    "shapley_importance",
+    "shapley_values",
 ]

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import is_classifier
 
 from ensembles.arrays import Array
-from ensembles.engine import sampling
+from ensembles.engine import limits, sampling
 from ensembles.engine.trees import Trees
 from ensembles.estimators import oob_scoring
 from ensembles.estimators.base import Model
@@ -74,6 +74,7 @@ class Ensemble(Model):
             parameters.integer("n_estimators", self.n_estimators, 1),
             self._n_jobs,
         )
+        limits.require_ensemble_within(sampler.n_members, *data.X.shape)
         counts, data, holds_out = draw_rows(
             sampler,
             data,

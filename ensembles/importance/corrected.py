@@ -134,7 +134,7 @@ def _against_shadows(
     alignment.require_same_order(X=X, y=y, sample_weight=sample_weight, clusters=clusters)
     X, names = tables.read_table(X, recipe.feature_names)
     scored, table, d = read_groups(groups, names, X), Encoded.read(X), len(names)
-    recipe = recipe.with_candidates_for(d)
+    recipe = recipe.with_candidates_for(d).with_columns_twice()
     encodings = {j + shift: e for j, e in table.schema.encodings.items() for shift in (0, d)}
     present = targets.read_weights(sample_weight, X.shape[0]) > 0
     clusters = clusters_for(forest, X, clusters)

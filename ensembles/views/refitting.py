@@ -29,6 +29,10 @@ class Recipe:
     @classmethod
     def of(cls, model: Predictor, seed: int) -> Self:
         """For any model with scikit-learn's interface."""
+        if not hasattr(model, "get_params"):
+            raise TypeError(
+                f"Refitting needs a scikit-learn estimator; got {type(model).__name__}."
+            )
         template = clone(model)
         unset = _named(template, "random_state", lambda value: not isinstance(value, Integral))
         template.set_params(**dict.fromkeys(unset, seed % 2**31))
@@ -51,8 +55,8 @@ class Recipe:
     def needs_every_column(self) -> bool:
         """Whether taking a column away would change more than what the model can see.
 
-        A pipeline may look for its columns by name, and a share of the features that
-        `with_candidates_for` cannot reach would come to a smaller number.
+        A pipeline or a setting may refer to particular columns, and a share of the features
+        that `with_candidates_for` cannot reach would come to a smaller number.
         """
         model = self._template
         shares = set(_named(model, "max_features", lambda m: m is not None))
@@ -61,7 +65,10 @@ class Recipe:
             shares |= set(_named(model, "max_features", lambda _: True))
         if isinstance(model, Model) or is_importable(model):
             shares.discard("max_features")
-        return bool(shares or _named(model, "steps", lambda _: True))
+        return bool(shares) or any(
+            name in _lacking(model) or _named(model, name, lambda value: value is not None)
+            for name in ("steps", "monotonic_cst", "categorical_features")
+        )
 
     @property
     def leaves_rows_out(self) -> bool:
@@ -82,6 +89,13 @@ class Recipe:
         model = clone(self._template)
         if (isinstance(model, Model) or is_importable(model)) and model.max_features is not None:
             model.max_features = parameters.part("max_features", model.max_features, n_features)
+        return type(self)(model, self.feature_names)
+
+    def with_columns_twice(self) -> Self:
+        """For a table whose second half repeats the first: a copy is constrained as its column."""
+        model, settings = clone(self._template), _lacking(self._template)
+        if "monotonic_cst" in settings:
+            model._sklearn_settings = settings | {"monotonic_cst": 2 * [*settings["monotonic_cst"]]}
         return type(self)(model, self.feature_names)
 
     def fit(
@@ -135,14 +149,18 @@ def _fit(model: Any, X: Any, y: Any, sample_weight: Any, clusters: Any) -> None:
     }
     given = {key: value for key, value in given.items() if value is not None}
     is_routed = get_config()["enable_metadata_routing"]
-    if not (step and is_routed) or model.get_metadata_routing().consumes("fit", given) == set(
-        given
-    ):
+    asked = model.get_metadata_routing().consumes("fit", given) if step and is_routed else given
+    if set(given) <= set(asked):
         model.fit(X, y, **{(key if is_routed else step + key): v for key, v in given.items()})
         return
     # The pipeline's steps have not asked for them, so they are addressed to the last.
     with config_context(enable_metadata_routing=False):
         _fit(model, X, y, sample_weight, clusters)
+
+
+def _lacking(model: Any) -> dict[str, Any]:
+    """The settings of an imported model that only scikit-learn has."""
+    return getattr(model, "_sklearn_settings", None) or {}
 
 
 def _named(model: Any, name: str, wanted: Callable[[Any], bool]) -> list[str]:
