@@ -7,12 +7,12 @@ import numpy as np
 from ensembles.arrays import Array, frozen
 from ensembles.engine import threads
 from ensembles.explanations.machinery.players import read_players, view_trees
-from ensembles.importance.machinery.uncertainty import row_error
 from ensembles.importance.result import Importance
 from ensembles.inputs import alignment, parameters
 from ensembles.kernels.analysing.shapley import orders
 from ensembles.losses import Loss, read_loss
 from ensembles.progress import progress
+from ensembles.row_errors import row_error
 from ensembles.views import MemberView, Predictor, tables
 
 _DONORS = 4
