@@ -28,6 +28,9 @@ book:
         - chapters/08-importance-by-hand.qmd
         - chapters/09-misleading-importance.qmd
         - chapters/10-which-measure.qmd
+    - part: What the forest learnt
+      chapters:
+        - chapters/11-effects.qmd
     - part: In practice
       chapters:
         - chapters/14-real-problem.qmd

@@ -1,0 +1,1 @@
+"""Effects and interactions: the shape of what a forest learnt."""
