@@ -20,6 +20,9 @@ from ensembles.explanations.accumulated import accumulated_effects
 from ensembles.explanations.dependence import partial_dependence
 from ensembles.explanations.effect import Effect
 from ensembles.explanations.interactions import interaction_strength
+from ensembles.explanations.loss_shares import shapley_importance
+from ensembles.explanations.shapley import shapley_values
+from ensembles.explanations.shapley_result import ShapleyValues
 from ensembles.importance import (
     Importance,
     corrected_impurity_importance,
@@ -44,6 +47,7 @@ __all__ = [
     "RandomForestClassifier",
     "RandomForestRegressor",
     "ReferenceForestRegressor",
+    "ShapleyValues",
     "Structure",
     "accumulated_effects",
     "corrected_impurity_importance",
@@ -67,4 +71,6 @@ __all__ = [
     "partial_permutation_importance",
     "permutation_importance",
     "proximities",
+    "shapley_importance",
+    "shapley_values",
 ]
