@@ -15,7 +15,7 @@ from ensembles.replication import replicate
 CHAPTER = "chapters/11-effects.qmd"
 
 SETTINGS = {"base": (300, 100), "rows": (2000, 100), "trees": (300, 400)}  # rows, trees
-N_SETS, N_READ, N_FEATURES = 8, 150, 10
+N_SETS, N_READ, N_FEATURES = 14, 150, 10
 SCALINGS = ("pair", "prediction")
 GROUPS = {"real": [0, 1], "noise": [7, 8, 9]}
 
