@@ -31,8 +31,10 @@ book:
     - part: What the forest learnt
       chapters:
         - chapters/11-effects.qmd
+        - chapters/12-shapley.qmd
     - part: In practice
       chapters:
+        - chapters/13-awkward-tables.qmd
         - chapters/14-real-problem.qmd
   appendices:
     - appendices/proofs.qmd

@@ -8,6 +8,8 @@ from matplotlib.axes import Axes
 from ensembles.ledger import Number
 from figures import style
 
+UP, DOWN = style.RIVAL, style.FOREST
+
 
 def name_rows(ax: Axes, names: Sequence[str]) -> None:
     """Name the rows from the top down, and mark a score of zero."""
@@ -35,6 +37,27 @@ def score_bars(
         style.label(ax, str(score), (max(end, 0), row), style.MUTED, (4, 0), fontsize=8.5)
     ax.set_xlim(min(values.min(), 0) - 0.04 * ends.max(), 1.3 * ends.max())
     name_rows(ax, names)
+
+
+def waterfall(
+    ax: Axes, names: Sequence[str], ends: np.ndarray, texts: Sequence[str], start: str
+) -> None:
+    """Draw the steps that lead through `ends`, from a base value called `start` to a prediction."""
+    rows, steps = np.arange(len(names)), np.diff(ends)
+    colours = [UP if step > 0 else DOWN for step in steps]
+    ax.barh(rows, steps, 0.62, left=ends[:-1], color=colours)
+    ax.vlines(ends[1:-1], rows[:-1], rows[1:], style.MUTED, linewidth=0.6)
+    for row, text in enumerate(texts):
+        at = (ends[row : row + 2].max(), row)
+        style.label(ax, text.replace("-", "−"), at, style.MUTED, fontsize=8.5)
+    for end, name, row in ((ends[0], start, -0.9), (ends[-1], "predicted", len(rows) - 0.1)):
+        ax.axvline(end, color=style.DATA, linewidth=0.7, linestyle=":", zorder=0)
+        style.label(ax, name, (end, row), style.INK, (4, 0))
+    reach = np.ptp(ends)
+    ax.set(xlim=(ends.min() - 0.05 * reach, ends.max() + 0.35 * reach))
+    ax.set(yticks=rows, yticklabels=names, ylim=(len(rows) + 0.4, -1.4))
+    ax.tick_params(axis="y", length=0, labelcolor=style.INK)
+    ax.spines["left"].set_visible(False)
 
 
 def score_strips(

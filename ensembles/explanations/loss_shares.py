@@ -59,8 +59,9 @@ def shapley_importance(
     -------
     Importance
         Up to sampling error, the scores add up to the loss of the mean prediction less the model's
-        own, which is ``baseline``. A negative score marks a feature that does harm. The standard
-        error covers the choice of rows and orders, but not the fitting of the model.
+        own, which is ``baseline``. A score can be negative, even for a feature that helps once the
+        others are known. The standard error covers the choice of rows and orders, but not the
+        fitting of the model.
     """
     fitted, n_jobs = view_trees(model), parameters.jobs(n_jobs)
     n_repeats = parameters.integer("n_repeats", n_repeats, 1)

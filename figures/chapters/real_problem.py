@@ -9,10 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from scipy.stats import binomtest
 
+from ensembles.experiments.real_problem.house_explained import HouseExplained
 from ensembles.experiments.real_problem.house_prices import HousePrices
 from ensembles.experiments.real_problem.house_themes import HouseThemes
 from ensembles.experiments.real_problem.penguin_calibration import PenguinCalibration
 from figures import style
+from figures.scores import waterfall
 
 _Z = 1.96
 _PLAIN_NAMES = {
@@ -128,6 +130,33 @@ def _scores(
     ax.tick_params(axis="y", length=0, labelcolor=style.INK)
     ax.tick_params(axis="x", labelbottom=True)
     ax.spines["left"].set_visible(False)
+
+
+def area_effect(result: HouseExplained) -> Figure:
+    """The predicted price against the living area, by two methods, over a rug of the houses."""
+    figure, (ax,) = style.panels(height=3.0)
+    for name, (areas, curve), colour, line in [
+        ("partial dependence", result.dependence, style.FOREST, "-"),
+        ("accumulated effect", result.accumulated, style.CATEGORIES[3], "--"),
+    ]:
+        ax.plot(areas, np.expm1(curve), line, color=colour, label=name)
+    rug = ax.get_xaxis_transform()
+    ax.vlines(result.areas, 0, 0.04, style.DATA, linewidth=0.5, transform=rug)
+    ax.set(xlabel="Living area, square feet", ylabel="Change in predicted price")
+    ax.set(xlim=(400, 4000), xticks=[1000, 2000, 3000, 4000])
+    ax.margins(y=0.12)
+    ax.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    ax.legend(loc="center right")
+    return figure
+
+
+def one_house(result: HouseExplained) -> Figure:
+    """The steps from a typical price to one house's, theme by theme."""
+    figure, (ax,) = style.panels(height=3.1)
+    prices, steps = np.exp(result.steps.cumsum()) / 1000, np.expm1(result.steps[1:])
+    waterfall(ax, result.themes, prices, [f"{step:+z.1%}" for step in steps], "typical")
+    ax.set(xlabel="Price, thousands of dollars")
+    return figure
 
 
 def reliability(result: PenguinCalibration) -> Figure:

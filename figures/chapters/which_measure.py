@@ -26,6 +26,8 @@ MEASURES = {
     "grouped": ("Shuffled in groups", style.OOB_PERMUTATION),
     "conditional": ("Shuffled conditionally", style.CONDITIONAL),
     "drop_column": ("Drop-column", style.DROP_COLUMN),
+    "shapley_size": ("Shapley, mean size", style.TREE),
+    "shapley_loss": ("Shapley, of the loss", style.TREE),
 }
 RULES = {
     "impurity_test": ("Test of impurity", style.IMPURITY),

@@ -13,6 +13,18 @@ from ensembles.ledger import Number
 
 SHARES, LEAVES = (0.05, 0.15, 1 / 3, 1.0), (1, 5)
 N_TRIAL_TREES, N_TREES = 100, 400
+# Each column belongs to the first theme whose pattern its name matches.
+THEMES = {
+    "Garage": r"^Garage|Paved",
+    "Basement": r"Bsmt",
+    "Size": r"^area|Flr|Fin\.SF|AbvGr|Bath",
+    "Quality": r"^Overall|^Exter\.|Kitchen\.Qual|Heating\.QC|Functional",
+    "Age": r"^Year",
+    "Location": r"Neighborhood|Zoning|^Condition",
+    "Plot": r"^Lot|^Land|Street|Alley",
+    "Date of sale": r"Sold",
+    "All the rest": r"",
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,15 @@ def features_and_response() -> tuple[Any, np.ndarray]:
     X = sales().drop(columns=["Order", "PID", "Sale.Type", "Sale.Condition"])
     y = np.log(X.pop("price").to_numpy())
     return X.astype({"MS.SubClass": "category"}), y
+
+
+def themes(X: Any) -> dict[str, list[str]]:
+    """The columns, sorted by what they describe."""
+    groups, rest = {}, X.columns
+    for theme, pattern in THEMES.items():
+        matches = rest.str.contains(pattern)
+        groups[theme], rest = list(rest[matches]), rest[~matches]
+    return groups
 
 
 @functools.cache

@@ -7,15 +7,12 @@ import numpy as np
 
 import ensembles as en
 from ensembles import Structure
+from ensembles.experiments._shared.pencil import SAMPLES, X, Y, grow
 from ensembles.importance import average_increases, loss_increases, sse_decrease
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/08-importance-by-hand.qmd"
 
-# Made up, table and samples alike, to keep the arithmetic short and make the rankings differ.
-X = np.column_stack([[1, 0, 0, 1, 1, 0, 0, 1], np.arange(1, 9)])
-Y = np.array([7, 1, 4, 7, 8, 2, 5, 9])
-SAMPLES = np.array([[0, 0, 1, 4, 4, 6, 6, 6], [1, 1, 1, 2, 2, 3, 6, 6]])
 FEATURES = ("x1", "x2")
 
 Numbers = tuple[Number, ...]
@@ -104,7 +101,7 @@ def _named(scores: np.ndarray, format: str = "") -> dict[str, Number]:
 
 
 def run(seed: int = 0) -> PencilForest:
-    forest = en.ReferenceForestRegressor(samples=list(SAMPLES)).fit(X, Y)
+    forest = grow()
     trees = tuple(map(by_hand, forest.estimators_, SAMPLES))
     impurity = np.array(
         [

@@ -37,7 +37,8 @@ class HouseBaselines(Result):
     constant: Rival
     ridge: Rival
     boosting: Rival
-    too_close_to_call: Claim
+    ridge_is_level: Claim
+    boosting_leads: Claim
     huge: Number
     n_huge: Number
     ridge_without_huge: Number
@@ -81,9 +82,12 @@ def run(seed: int = 0) -> HouseBaselines:
         constant=constant,
         ridge=by_ridge,
         boosting=by_boosting,
-        too_close_to_call=Claim.draw(
-            "neither difference is as large as two standard errors",
-            all(abs(gap.value) < 2 * gap.error.value for gap in gaps),
+        ridge_is_level=Claim.draw(
+            "ridge's deficit is within chance", 0 < gaps[0].value < 2 * gaps[0].error.value
+        ),
+        boosting_leads=Claim.draw(
+            "boosting leads the forest by about two standard errors",
+            round(gaps[1].value / gaps[1].error.value) == -2,
         ),
         huge=Number(HUGE),
         n_huge=Number.draw(np.sum(~usual)),

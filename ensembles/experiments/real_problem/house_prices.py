@@ -206,7 +206,12 @@ def run(seed: int = 0) -> HousePrices:
     study = ames.study(seed)
     groups = correlated_groups(study.X)
     scores = permutation_importance(
-        study.forest, study.X_test, study.y_test, groups=groups, random_state=seed
+        study.forest,
+        study.X_test,
+        study.y_test,
+        loss="squared_error",
+        groups=groups,
+        random_state=seed,
     )
     leading = {column for name in scores.ranking[:N_LISTED] for column in groups[name]}
     top = scores.to_frame().head(N_DRAWN)

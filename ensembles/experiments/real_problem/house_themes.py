@@ -12,19 +12,7 @@ from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/14-real-problem.qmd"
 
-# Each column belongs to the first theme whose pattern its name matches.
-THEMES = {
-    "Garage": r"^Garage|Paved",
-    "Basement": r"Bsmt",
-    "Size": r"^area|Flr|Fin\.SF|AbvGr|Bath",
-    "Quality": r"^Overall|^Exter\.|Kitchen\.Qual|Heating\.QC|Functional",
-    "Age": r"^Year",
-    "Location": r"Neighborhood|Zoning|^Condition",
-    "Plot": r"^Lot|^Land|Street|Alley",
-    "Date of sale": r"Sold",
-    "All the rest": r"",
-}
-N_REFIT_TREES, N_REPEATS = 150, 10
+N_REFIT_TREES, N_REPEATS, LOSS = 150, 10, "squared_error"
 
 
 @dataclass(frozen=True)
@@ -55,15 +43,13 @@ def score(frame: Any, theme: str) -> Number:
 
 def run(seed: int = 0) -> HouseThemes:
     study = ames.study(seed)
-    groups, rest = {}, study.X.columns
-    for theme, pattern in THEMES.items():
-        matches = rest.str.contains(pattern)
-        groups[theme], rest = list(rest[matches]), rest[~matches]
+    groups = ames.themes(study.X)
     together, singly = (
         permutation_importance(
             study.forest,
             study.X_test,
             study.y_test,
+            loss=LOSS,
             groups=each,
             n_repeats=N_REPEATS,
             random_state=seed,
@@ -72,7 +58,7 @@ def run(seed: int = 0) -> HouseThemes:
     )
     smaller = clone(study.forest).set_params(n_estimators=N_REFIT_TREES, oob_score=False)
     refitted = drop_column_importance(
-        smaller, study.X, study.y, study.X_test, study.y_test, groups=groups
+        smaller, study.X, study.y, study.X_test, study.y_test, loss=LOSS, groups=groups
     )
     shuffled, dropped = (scores.to_frame().loc[together.ranking] for scores in (together, refitted))
 

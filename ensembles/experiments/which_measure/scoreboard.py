@@ -16,7 +16,7 @@ CHAPTER = "chapters/10-which-measure.qmd"
 
 N_REPLICATIONS = 60
 N_ROWS, N_BLOCK_ROWS = 120, 200
-N_TREES = 40
+N_TREES, N_EXPLAINED = 40, 64
 N_PERMUTATIONS, N_CORRECTED, N_PARTIAL = 19, 3, 10
 LEVEL, CRITICAL = 0.05, 1.645
 
@@ -154,6 +154,8 @@ def examine(problem: str, rng: np.random.Generator) -> dict[str, Any]:
         "default": en.oob_permutation_importance(forest, X, y, random_state=seed),
         "conditional": out_of_bag(conditional=True),
         "drop_column": en.drop_column_importance(forest, X, y, **options),
+        "shapley_size": en.shapley_values(forest, test[0][:N_EXPLAINED]).importance(),
+        "shapley_loss": en.shapley_importance(forest, *test, n_repeats=2, random_state=seed),
     }
     scores = {name: result.importances_mean for name, result in results.items()}
     groups = en.correlated_groups(X)

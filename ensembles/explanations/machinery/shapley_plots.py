@@ -57,7 +57,7 @@ def swarm(ax: Any, lines: list[tuple[str, Array, Cells]]) -> Any:
     for line, (_, values, cells) in enumerate(lines):
         shades, ends = _shades(values, cells)
         rows = np.append(drawn, np.setdiff1d([values.argmin(), values.argmax()], drawn))
-        heights = _piles(values[rows], width) - line
+        heights = piles(values[rows], width) - line
         front = np.argsort(~np.isnan(shades[rows]), kind="stable")
         dots = values[rows][front], heights[front]
         ax.scatter(*dots, 9 if n_rows > 200 else 18, colours(shades[rows][front]), linewidths=0)
@@ -102,7 +102,7 @@ def _shades(values: Array, cells: Cells) -> tuple[Array, list[str]]:
     return shades, labels.text(ends)
 
 
-def _piles(values: Array, width: float) -> Array:
+def piles(values: Array, width: float) -> Array:
     """Heights that set the dots of one bin alternately above and below their line."""
     bins = np.round(values / width)
     order = np.argsort(bins, kind="stable")

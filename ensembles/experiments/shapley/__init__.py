@@ -1,0 +1,1 @@
+"""Shapley values: one prediction shared out among the features."""
