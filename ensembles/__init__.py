@@ -2,8 +2,10 @@
 
 from ensembles.diagnostics.error_curves import error_curve, oob_error_curve
 from ensembles.diagnostics.imputation import impute
+from ensembles.diagnostics.intervals import prediction_intervals
 from ensembles.diagnostics.margins import margins, oob_margins
 from ensembles.diagnostics.proximity import outlier_scores, proximities
+from ensembles.diagnostics.standard_errors import prediction_standard_errors
 from ensembles.diagnostics.weights import effective_neighbours, forest_quantiles, forest_weights
 from ensembles.estimators.bagging import BaggingClassifier, BaggingRegressor
 from ensembles.estimators.forest import (
@@ -25,6 +27,7 @@ from ensembles.explanations.shapley import shapley_values
 from ensembles.explanations.shapley_result import ShapleyValues
 from ensembles.importance import (
     Importance,
+    Selection,
     corrected_impurity_importance,
     correlated_groups,
     drop_column_importance,
@@ -33,6 +36,8 @@ from ensembles.importance import (
     oob_permutation_importance,
     partial_permutation_importance,
     permutation_importance,
+    select_features,
+    sobol_importance,
 )
 
 __all__ = [
@@ -47,6 +52,7 @@ __all__ = [
     "RandomForestClassifier",
     "RandomForestRegressor",
     "ReferenceForestRegressor",
+    "Selection",
     "ShapleyValues",
     "Structure",
     "accumulated_effects",
@@ -70,7 +76,11 @@ __all__ = [
     "partial_dependence",
     "partial_permutation_importance",
     "permutation_importance",
+    "prediction_intervals",
+    "prediction_standard_errors",
     "proximities",
+    "select_features",
     "shapley_importance",
     "shapley_values",
+    "sobol_importance",
 ]

@@ -16,6 +16,7 @@ from ensembles.arrays import Array
 from ensembles.inputs import targets
 
 _UNSEEN = -1
+_HUGE = 1e100
 _LEAST_PROBABILITY = np.finfo(float).eps
 
 
@@ -214,6 +215,8 @@ def read_loss(
         if (truth == _UNSEEN).all():
             raise ValueError(f"y holds none of the model's classes, which are {list(positions)}.")
     weights = None if sample_weight is None else targets.read_weights(sample_weight, n_rows)
+    if weights is not None and weights.max() > _HUGE:
+        weights = weights / weights.max()  # or their sum could overflow
     rows = classes, truth, labels, weights, clusters
     if not callable(name):
         return Loss(name, named[name], False, *rows, is_joint=name not in by_row)

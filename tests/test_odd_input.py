@@ -102,6 +102,15 @@ def calls(model, X, y, other):
             ((X, y), seeded | {"averaging": each}) for each in ("per_tree", "pooled", "forest")
         ],
         "drop_column_importance": [((X, y), seeded | {"groups": {"first": [0]}})],
+        "sobol_importance": [((X, y), {})],
+        "select_features": [((X, y), seeded | {"alpha": 0.5, "n_rounds": 2, "minimal": True})],
+        "prediction_intervals": [((X, y, other), {"coverage": 0.5})],
+        "prediction_standard_errors": [((X, other), {})],
+        "partial_dependence": [((X, 0), {"grid": 5}), ((other, 0), {"individual": True})],
+        "accumulated_effects": [((X, 0), {"grid": 5})],
+        "interaction_strength": [((X,), seeded | {"max_rows": 9, "top": 2})],
+        "shapley_values": [((other,), {}), ((X, other), {})],
+        "shapley_importance": [((X, y), seeded | {"n_repeats": 1})],
         "importance_test": [((X, y), seeded | {"n_permutations": 2})],
     }
     for name in ("corrected_impurity_importance", "partial_permutation_importance"):

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from ensembles.arrays import Array
 from ensembles.diagnostics.machinery import leaves
-from ensembles.inputs import alignment, targets
-from ensembles.views import MemberView, Predictor, view
+from ensembles.diagnostics.machinery.factors import Factors
+from ensembles.views import Predictor, view
 
 # Weights that add up to a quantile's level on paper may fall short of it by rounding.
 _ROUNDING = 1e-9
@@ -47,7 +47,8 @@ def forest_weights(forest: Predictor, X_train: Any, X: Any = None) -> sparse.csr
     True
     """
     model = view(forest).of_members()
-    queries, shares = _factors(model, X_train, X)
+    factors = Factors(model, X_train, X)
+    queries, shares = factors.queries(X), factors.shares
     blocks = leaves.map_blocks(lambda w, _: leaves.in_order(w), queries, shares, model.n_jobs)
     return leaves.stack(blocks, "Pass X a few rows at a time.")
 
@@ -73,7 +74,8 @@ def effective_neighbours(forest: Predictor, X_train: Any, X: Any = None) -> Arra
         Out of bag, NaN for a row that every tree drew.
     """
     model = view(forest).of_members()
-    queries, shares = _factors(model, X_train, X)
+    factors = Factors(model, X_train, X)
+    queries, shares = factors.queries(X), factors.shares
     squares = leaves.squared_lengths(queries, shares, model.n_jobs)
     return 1 / np.where(squares > 0, squares, np.nan)
 
@@ -88,8 +90,8 @@ def forest_quantiles(
 ) -> Array:
     """Quantiles of the training responses under the `forest_weights` (Meinshausen, 2006).
 
-    Two of them make a prediction interval. Its coverage is not guaranteed: measure it out of bag
-    by leaving out `X`. The weights are never held all at once.
+    Two of them make a prediction interval. Its coverage can be far off, so prefer
+    `prediction_intervals`, which is calibrated. The weights are never held all at once.
 
     Parameters
     ----------
@@ -119,11 +121,8 @@ def forest_quantiles(
     if wanted.ndim > 1 or not ((wanted >= 0) & (wanted <= 1)).all():
         raise ValueError(f"levels must be one or more numbers from 0 to 1; got {levels!r}.")
     model = view(forest).of_members()
-    if model.classes is not None:
-        raise TypeError(f"Quantiles need a regressor, not a {model.name}.")
-    alignment.require_same_order(X_train=X_train, y_train=y_train)
-    response = targets.read_response(y_train, len(model.encode(X_train)))
-    queries, shares = _factors(model, X_train, X, response)
+    factors = Factors(model, X_train, X, y_train)
+    queries, shares, response = factors.queries(X), factors.shares, factors.response
     order = np.argsort(response, kind="stable")
     ascending = response[order]
 
@@ -137,29 +136,3 @@ def forest_quantiles(
 
     blocks: Iterator[Array] = leaves.map_blocks(quantiles, queries, shares[order], model.n_jobs)
     return np.hstack(list(blocks)).reshape(*wanted.shape, queries.shape[0])
-
-
-def _factors(
-    model: MemberView, X_train: Any, X: Any, response: Array | None = None
-) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """Each leaf's share in each prediction, and each training row's share in each leaf."""
-    model.warn_if_unnamed(X_train, X)
-    draws, training = model.draws, model.encode(X_train)
-    if not draws.leaves_are_means:
-        raise ValueError("The leaves of this forest are not means, so no weights reproduce them.")
-    model.require_training_rows(training, response)
-    drawn = (
-        draws.counts
-        if draws.weights is None
-        else draws.counts * (draws.weights / draws.weights.max())
-    )
-    shares = leaves.membership(model, training, drawn)
-    shares.data /= np.bincount(shares.indices, shares.data)[shares.indices]
-    if X is None:
-        draws.require_left_out()
-        queries = leaves.membership(model, training, draws.seen == 0)
-    else:
-        queries = leaves.membership(model, model.encode(X))
-    n_trees = np.diff(queries.indptr)
-    queries.data /= np.repeat(n_trees, n_trees)
-    return queries, shares

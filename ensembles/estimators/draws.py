@@ -57,6 +57,18 @@ class Draws:
         by_cluster = np.maximum.reduceat(self.counts[:, order], firsts, axis=1)
         return frozen(np.take(by_cluster, self.clusters, axis=1))
 
+    def weighted_counts(self, members: slice = slice(None)) -> Array:
+        """Members × rows: each row's say in a member's leaves, up to a common factor."""
+        counts = self.counts[members]
+        return counts if self.weights is None else counts * (self.weights / self.weights.max())
+
+    def require_means(self) -> None:
+        """Raise unless a leaf predicts the weighted mean of its rows."""
+        if not self.leaves_are_means:
+            raise ValueError(
+                "The leaves of this forest are not means, so no weights reproduce them."
+            )
+
     def require_left_out(self) -> None:
         """Raise unless some member left out some row."""
         seen = self.seen if self.weights is None else self.seen[:, self.weights > 0]

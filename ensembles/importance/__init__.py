@@ -19,10 +19,14 @@ from ensembles.importance.machinery.shuffles import sklearn_shuffles
 from ensembles.importance.out_of_bag import oob_permutation_importance, oob_shuffles
 from ensembles.importance.permutation import permutation_importance
 from ensembles.importance.result import Importance
+from ensembles.importance.selection import select_features
+from ensembles.importance.selection_result import Selection
 from ensembles.importance.significance import importance_test
+from ensembles.importance.sobol import sobol_importance
 
 __all__ = [
     "Importance",
+    "Selection",
     "average_decreases",
     "average_increases",
     "corrected_impurity_importance",
@@ -36,7 +40,9 @@ __all__ = [
     "partial_permutation_importance",
     "permutation_importance",
     "scale_increases",
+    "select_features",
     "sklearn_shuffles",
+    "sobol_importance",
     "sse_decrease",
     "weighted_decrease",
 ]

@@ -8,17 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ensembles.arrays import Array, frozen
-from ensembles.estimators.training import Encoded
-from ensembles.importance.aggregation import average_decreases
-from ensembles.importance.machinery.groups import read_groups
-from ensembles.importance.machinery.shuffles import moved_rows
+from ensembles.arrays import Array
+from ensembles.importance.machinery.shadows import Contest
 from ensembles.importance.machinery.uncertainty import replicate_error
 from ensembles.importance.result import Importance
-from ensembles.inputs import alignment, parameters, targets
-from ensembles.inputs.schema import Schema
-from ensembles.progress import progress
-from ensembles.views import Predictor, Recipe, clusters_for, tables
+from ensembles.inputs import parameters
+from ensembles.views import Predictor
 
 
 def corrected_impurity_importance(
@@ -60,10 +55,9 @@ def corrected_impurity_importance(
         With one replicate for each forest. The standard error is how far chance moves the score
         of a useless feature, judged by its copies. For a useful one it is too small.
     """
-    gaps, about = _against_shadows(
-        forest, X, y, 1.0, n_repeats, groups, sample_weight, clusters, random_state
-    )
-    result = _result(gaps, "corrected impurity importance", "raw", about)
+    contest = Contest(forest, X, y, groups, sample_weight, clusters, random_state)
+    gaps = np.subtract(*contest.play(parameters.integer("n_repeats", n_repeats, 1)))
+    result = _result(gaps, "corrected impurity importance", "raw", contest)
     # A useless feature is one more shuffle, whose luck is the same in every forest.
     return replace(
         result,
@@ -111,46 +105,12 @@ def partial_permutation_importance(
     """
     if not 0 < share <= 1:
         raise ValueError(f"share must lie in (0, 1]; got {share!r}.")
-    gaps, about = _against_shadows(
-        forest, X, y, share, n_repeats, groups, sample_weight, clusters, random_state
-    )
-    return _result(np.sign(gaps), "partial permutation importance", "wins less losses", about)
+    contest = Contest(forest, X, y, groups, sample_weight, clusters, random_state)
+    gaps = np.subtract(*contest.play(parameters.integer("n_repeats", n_repeats, 1), share))
+    return _result(np.sign(gaps), "partial permutation importance", "wins less losses", contest)
 
 
-def _against_shadows(
-    forest: Predictor,
-    X: Any,
-    y: Any,
-    share: float,
-    n_repeats: int,
-    groups: Any,
-    sample_weight: Any,
-    clusters: Any,
-    random_state: Any,
-) -> tuple[Array, dict[str, Any]]:
-    """Each group's decrease less its shadow's (repeats × groups), and the names that go with it."""
-    seed, n_repeats = parameters.seed(random_state), parameters.integer("n_repeats", n_repeats, 1)
-    recipe = Recipe.of_members(forest, seed)
-    alignment.require_same_order(X=X, y=y, sample_weight=sample_weight, clusters=clusters)
-    X, names = tables.read_table(X, recipe.feature_names)
-    scored, table, d = read_groups(groups, names, X), Encoded.read(X), len(names)
-    recipe = recipe.with_candidates_for(d).with_columns_twice()
-    encodings = {j + shift: e for j, e in table.schema.encodings.items() for shift in (0, d)}
-    present = targets.read_weights(sample_weight, X.shape[0]) > 0
-    clusters = clusters_for(forest, X, clusters)
-    gaps = np.empty((n_repeats, d))
-    with progress(n_repeats, "Refitting") as bar:
-        for repeat, donors in enumerate(moved_rows(seed, n_repeats, present, clusters, share)):
-            doubled = np.hstack([table.values, table.values[donors]])
-            both = Encoded(doubled, Schema(2 * d, None, encodings), frozen(doubled))
-            model = recipe.fit(both, y, sample_weight, seed + repeat, clusters).of_members()
-            scores = average_decreases(model.trees.decreases(2 * d)) * model.trees.impurity_unit
-            gaps[repeat] = scores[:d] - scores[d:]
-            bar.update()
-    return scored.total(gaps), {"feature_names": scored.names, "loss": model.criterion}
-
-
-def _result(values: Array, measure: str, scaling: str, about: dict[str, Any]) -> Importance:
+def _result(values: Array, measure: str, scaling: str, contest: Contest) -> Importance:
     return Importance(
         importances_mean=values.mean(axis=0),
         standard_error=replicate_error(values),
@@ -160,5 +120,6 @@ def _result(values: Array, measure: str, scaling: str, about: dict[str, Any]) ->
         measure=measure,
         averaging="per_tree",
         scaling=scaling,
-        **about,
+        feature_names=contest.groups.names,
+        loss=contest.criterion,
     )

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.stats import false_discovery_control
 
 from ensembles.arrays import Array
 from ensembles.estimators.training import Encoded
 from ensembles.importance.impurity import impurity_importance
 from ensembles.importance.machinery.groups import read_groups
+from ensembles.importance.machinery.p_values import CORRECTIONS, each_alone
 from ensembles.importance.machinery.shuffles import moved_rows
 from ensembles.importance.out_of_bag import oob_permutation_importance
 from ensembles.importance.result import Importance
@@ -74,7 +74,7 @@ def importance_test(
         The measure's result, with `p_values`, `adjusted_p_values` and `null_importances`.
     """
     n_permutations = parameters.integer("n_permutations", n_permutations, 1)
-    adjust = _CORRECTIONS[parameters.option("correction", correction, _CORRECTIONS)]
+    adjust = CORRECTIONS[parameters.option("correction", correction, CORRECTIONS)]
     seed = parameters.seed(random_state)
     recipe = Recipe.of_members(forest, seed)
     alignment.require_same_order(X=X, y=y, sample_weight=sample_weight, clusters=clusters)
@@ -108,7 +108,7 @@ def importance_test(
     table = np.array(scores)
     return replace(
         observed,
-        p_values=_p_values(table),
+        p_values=each_alone(table),
         adjusted_p_values=adjust(table),
         null_importances=table[1:].T,
     )
@@ -125,34 +125,3 @@ def _measure(name: str, groups: Any, seed: int) -> Callable[..., Importance]:
     return lambda forest, X, y: oob_permutation_importance(
         forest, X, y, groups=groups, random_state=seed, n_jobs=getattr(forest, "n_jobs", 1)
     )
-
-
-def _p_values(scores: Array) -> Array:
-    """The first row of ``scores`` is the observed one, and counts among the shuffles."""
-    return (scores >= scores[0]).mean(axis=0)
-
-
-def _stepping_down(p_values: Array, order: Array) -> Array:
-    """Undo ``order``, letting no feature's p-value fall below that of one tested before it."""
-    return np.minimum(np.maximum.accumulate(p_values), 1)[np.argsort(order)]
-
-
-def _largest(scores: Array) -> Array:
-    spread = scores.std(axis=0)
-    standard = (scores - scores.mean(axis=0)) / np.where(spread > 0, spread, 1)
-    order = np.argsort(-standard[0], kind="stable")
-    largest_left = np.maximum.accumulate(standard[:, order[::-1]], axis=1)[:, ::-1]
-    return _stepping_down((largest_left >= standard[0, order]).mean(axis=0), order)
-
-
-def _holm(scores: Array) -> Array:
-    p_values = _p_values(scores)
-    order = np.argsort(p_values, kind="stable")
-    return _stepping_down(p_values[order] * np.arange(len(order), 0, -1), order)
-
-
-_CORRECTIONS: dict[str, Callable[[Array], Array]] = {
-    "max": _largest,
-    "holm": _holm,
-    "fdr": lambda scores: false_discovery_control(_p_values(scores)),
-}

@@ -219,9 +219,8 @@ def test_weights_are_followed_where_scikit_learn_keeps_them(bootstrap):
         expected = np.average((y - theirs) ** 2, weights=weights)
         assert en.oob_error_curve(model, X, y).error == pytest.approx(expected)
         # Shuffling x3 costs about twice the variance of 10 x3, which is 17.
-        assert (
-            8 < en.oob_permutation_importance(model, X, y, random_state=0).importances_mean[3] < 25
-        )
+        scores = en.oob_permutation_importance(model, X, y, averaging="per_tree", random_state=0)
+        assert 8 < scores.importances_mean[3] < 25
 
 
 @pytest.mark.parametrize("class_weight", ["balanced", {0: 1, 1: 2, 2: 5}, "balanced_subsample"])

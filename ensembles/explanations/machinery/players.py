@@ -1,6 +1,5 @@
 """The players among whom a prediction or a loss is shared."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -31,17 +30,10 @@ def read_players(groups: Any, feature_names: list[str], X: Any) -> tuple[Groups,
     Shares add up only if every feature plays exactly once, so those left out play alone.
     """
     named = read_groups(groups, feature_names, X)
-    counts = Counter(j for columns in named.columns for j in columns)
-    if shared := [feature_names[j] for j, count in counts.items() if count > 1]:
-        raise ValueError(f"For Shapley values groups must not overlap, but they share {shared}.")
-    rest = [j for j in range(len(feature_names)) if j not in counts]
+    rest = np.flatnonzero(named.positions(feature_names) < 0).tolist()
     if taken := sorted({feature_names[j] for j in rest}.intersection(named.names)):
         raise ValueError(f"A group has the name of a feature that is in no group: {taken}.")
     players = Groups(
         named.names + [feature_names[j] for j in rest], named.columns + [[j] for j in rest]
     )
-    player_of = np.empty(len(feature_names), np.int64)
-    player_of[np.concatenate(players.columns)] = np.repeat(
-        np.arange(len(players)), [len(columns) for columns in players.columns]
-    )
-    return players, frozen(player_of)
+    return players, frozen(players.positions(feature_names))

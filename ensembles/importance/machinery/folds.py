@@ -61,4 +61,7 @@ def read_folds(
         )
     # scikit-learn's other splitters warn if they are given groups.
     given = clusters if asks or not is_sklearns else None
-    return [(rows[train], rows[test]) for train, test in splitter.split(X, labels, given)]
+    try:
+        return [(rows[train], rows[test]) for train, test in splitter.split(X, labels, given)]
+    except IndexError:
+        raise ValueError(f"The splits of cv must list rows from 0 to {len(rows) - 1}.") from None

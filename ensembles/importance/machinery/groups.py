@@ -29,6 +29,15 @@ class Groups:
         members = ([feature_names[j] for j in columns] for columns in self.columns)
         return dict(zip(self.names, members, strict=True))
 
+    def positions(self, feature_names: list[str]) -> Array:
+        """Each feature's group, or -1, for a measure whose groups must not overlap."""
+        members = np.concatenate(self.columns)
+        if shared := [feature_names[j] for j in np.flatnonzero(np.bincount(members) > 1)]:
+            raise ValueError(f"For this measure groups must not overlap, but they share {shared}.")
+        found = np.full(len(feature_names), -1, np.int64)
+        found[members] = np.repeat(np.arange(len(self)), [len(each) for each in self.columns])
+        return found
+
     def total(self, table: Array) -> Array:
         """Sum the columns of ``table`` within each group."""
         sizes = np.array([len(columns) for columns in self.columns])

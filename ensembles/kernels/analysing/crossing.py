@@ -5,12 +5,12 @@ the points and sends every row both ways; any other split does the reverse. A le
 just the rows and points whose combinations reach it, and no node is visited twice.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.predicting.walk import CATEGORIES, MISSING, PLAIN, goes_right
+from ensembles.kernels.analysing.parting import part
 from ensembles.kernels.support.compiler import inline, kernel
 from ensembles.kernels.support.layout import FEATURE_BITS, Packed, tree_at
 from ensembles.kernels.support.leaves import add_leaf, is_leaf, value_is_prediction
@@ -40,33 +40,6 @@ def allocate(trees: Packed, crossing: Crossing, width: int) -> Lists:
     lists = (np.empty(table.shape[1], np.uint32) for table in (crossing.rows, crossing.points))
     waiting = np.empty((int(np.diff(trees.first_node).max()) // 2 + 1, 5), np.uint32)
     return Lists(*lists, waiting, np.zeros(width), np.zeros(width))  # type: ignore[call-arg]
-
-
-@inline
-def _part_by(
-    split: Any, pool: Array, kind: np.uint8, values: Array, items: Array, start: int, stop: int
-) -> int:
-    middle = np.uint64(start)
-    for place in range(np.uint64(start), np.uint64(stop)):
-        item = items[place]
-        right = goes_right(split, pool, 0, kind, values[item])
-        items[place] = items[middle]
-        items[middle] = item
-        middle += np.uint64(1) - right
-    return np.int64(middle)  # type: ignore[return-value]
-
-
-@inline
-def _part(
-    split: Any, pool: Array, kind: np.uint8, values: Array, items: Array, start: int, stop: int
-) -> int:
-    """Move the items that go left to the front of their stretch, and return where they end."""
-    # Written out so that each loop is compiled without the others' instructions.
-    if kind == PLAIN:
-        return _part_by(split, pool, PLAIN, values, items, start, stop)
-    if kind == MISSING:
-        return _part_by(split, pool, MISSING, values, items, start, stop)
-    return _part_by(split, pool, CATEGORIES, values, items, start, stop)
 
 
 @inline
@@ -134,12 +107,12 @@ def add_predictions(
                 right[0], right[1], right[2] = node + 1, top, bottom
                 right[3], right[4] = start, stop
                 if slot < 0:
-                    middle = _part(split, pool, kind, crossing.rows[feature], rows, top, bottom)
+                    middle = part(split, pool, kind, crossing.rows[feature], rows, top, bottom)
                     has_left, has_right = middle > top, middle < bottom
                     right[1], bottom = middle, middle if has_left else bottom
                 else:
                     _pay(work.owed, points, start, stop, sums[0])
-                    middle = _part(split, pool, kind, crossing.points[slot], points, start, stop)
+                    middle = part(split, pool, kind, crossing.points[slot], points, start, stop)
                     has_left, has_right = middle > start, middle < stop
                     right[3], stop = middle, middle if has_left else stop
                 n_waiting += has_left & has_right
