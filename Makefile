@@ -40,10 +40,13 @@ test: $(TOOLCHAIN)
 
 # The ledger and the figures' data. EXPERIMENTS narrows these, test-installed, test-portable
 # and test-versions.
-.PHONY: check accept mutate test-installed test-portable test-rebuild test-versions
+.PHONY: check check-wider accept mutate test-installed test-portable test-rebuild test-versions
 
 check: $(COMMAND)
 	@$(BIN)/ensembles check $(EXPERIMENTS)
+
+check-wider: $(COMMAND)
+	@$(BIN)/ensembles check --wider $(EXPERIMENTS)
 
 accept: $(COMMAND)
 	@$(BIN)/ensembles accept $(EXPERIMENTS)

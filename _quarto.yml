@@ -27,15 +27,21 @@ book:
         - chapters/07-measuring-importance.qmd
         - chapters/08-importance-by-hand.qmd
         - chapters/09-misleading-importance.qmd
-        - chapters/10-which-measure.qmd
+        - chapters/10-importance-limits.qmd
+    - part: Importance to trust
+      chapters:
+        - chapters/11-remedies.qmd
+        - chapters/12-which-measure.qmd
+        - chapters/13-selecting-features.qmd
     - part: What the forest learnt
       chapters:
-        - chapters/11-effects.qmd
-        - chapters/12-shapley.qmd
+        - chapters/14-effects.qmd
+        - chapters/15-shapley.qmd
     - part: In practice
       chapters:
-        - chapters/13-awkward-tables.qmd
-        - chapters/14-real-problem.qmd
+        - chapters/16-how-sure.qmd
+        - chapters/17-awkward-tables.qmd
+        - chapters/18-real-problem.qmd
   appendices:
     - appendices/proofs.qmd
     - appendices/solutions.qmd
@@ -51,7 +57,7 @@ language:
   search-text-placeholder: Search
 bibliography: references.bib
 # Each page letters the years of its own citations, so works that share one must be on every page.
-nocite: "@breiman1996, @breiman1996oob"
+nocite: "@breiman1996, @breiman1996oob, @strobl2007, @strobl2007gini"
 number-depth: 2
 tbl-colwidths: false
 

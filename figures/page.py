@@ -14,6 +14,7 @@ from tabulate import tabulate
 from ensembles.ledger import Claim, Number, Result
 from ensembles.ledger.markup import Markdown
 from ensembles.ledger.result import items_of
+from ensembles.ledger.scope import scope_of
 from figures import process, svg
 from figures.explorable.parts import Explorable
 from figures.explorable.payload import payload
@@ -77,7 +78,7 @@ def source(result: Result) -> Markdown:
         "file": file,
         "seed": inspect.signature(module.run).parameters["seed"].default,
         "entries": {
-            key: _entry(item)
+            key: _entry(item, module)
             for key, item in items_of(result).items()
             if isinstance(item, Number | Claim)
         },
@@ -114,9 +115,10 @@ def _cell(value: object) -> str:
     raise TypeError(f"A table holds Numbers, Claims and strings, not the bare value {value!r}.")
 
 
-def _entry(item: Number | Claim) -> dict[str, object]:
+def _entry(item: Number | Claim, experiment: object) -> dict[str, object]:
     if isinstance(item, Claim):
-        return {"kind": "claim", "text": item.words, "holds": item.holds}
+        scope = scope_of(item, experiment)
+        return {"kind": "claim", "text": item.words, "holds": item.holds, "scope": scope}
     return {
         "kind": item.kind,
         "text": str(item),

@@ -50,9 +50,9 @@ def waterfall(
     for row, text in enumerate(texts):
         at = (ends[row : row + 2].max(), row)
         style.label(ax, text.replace("-", "−"), at, style.MUTED, fontsize=8.5)
-    for end, name, row in ((ends[0], start, -0.9), (ends[-1], "predicted", len(rows) - 0.1)):
+    for end, name, place in ((ends[0], start, -0.9), (ends[-1], "predicted", len(rows) - 0.1)):
         ax.axvline(end, color=style.DATA, linewidth=0.7, linestyle=":", zorder=0)
-        style.label(ax, name, (end, row), style.INK, (4, 0))
+        style.label(ax, name, (end, place), style.INK, (4, 0))
     reach = np.ptp(ends)
     ax.set(xlim=(ends.min() - 0.05 * reach, ends.max() + 0.35 * reach))
     ax.set(yticks=rows, yticklabels=names, ylim=(len(rows) + 0.4, -1.4))

@@ -59,6 +59,18 @@ jobs:
             3.11
       - run: make test-versions
 
+  # The general claims, on other problems and with more rows.
+  wider:
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make check-wider
+
   publish:
     if: github.ref == 'refs/heads/main'
     needs: [build, other-pythons]

@@ -10,6 +10,7 @@ from ensembles.ledger.entries import Record, entries_of
 from ensembles.ledger.errors import LedgerError
 from ensembles.ledger.project import Project
 from ensembles.ledger.result import Result
+from ensembles.ledger.scope import wider_designs
 
 PUBLISHED_SEED = 0
 
@@ -78,13 +79,18 @@ def load_experiment(project: Project, name: str) -> Any:
     return module
 
 
-def run_experiment(project: Project, name: str, seed: int = PUBLISHED_SEED) -> Outcome:
-    """Run the experiment `name`."""
+def run_experiment(
+    project: Project, name: str, seed: int = PUBLISHED_SEED, design: str | None = None
+) -> Outcome:
+    """Run the experiment `name`, as published or in one of its wider designs."""
     module = load_experiment(project, name)
-    result = module.run(seed)
+    result = module.run(seed, **({} if design is None else wider_designs(module)[design]))
     if not isinstance(result, Result) or type(result).__module__ != module.__name__:
         raise LedgerError(f"{name}.run must return a subclass of Result defined in that module.")
-    return Outcome(result, Record(module.CHAPTER, entries_of(result)))
+    record = Record(module.CHAPTER, entries_of(result))
+    if record.general_claims() and not wider_designs(module):
+        raise LedgerError(f"{name} makes a general claim, so it needs WIDER designs to try it on.")
+    return Outcome(result, record)
 
 
 def _import_base(folder: Path) -> Path:

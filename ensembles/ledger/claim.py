@@ -1,11 +1,13 @@
 """A finding that a page states in words."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
 from ensembles.ledger.markup import Markdown, span
+
+Reach = Literal["setting", "proved", "general"]
 
 
 class FalseClaimError(BaseException):
@@ -29,6 +31,9 @@ class Claim:
         The outcome of the predicate that the words describe.
     is_draw : bool, default=False
         Whether the words describe one particular draw. Other claims must hold for every seed.
+    reach : {"setting", "proved", "general"}, default="setting"
+        Whether the words hold in the experiment's own setting, by an argument that the page gives,
+        or in its wider designs too. See `proved` and `general`.
     key : str
         Its name in the ledger, filled in by the `Result` that holds it.
     """
@@ -36,6 +41,7 @@ class Claim:
     words: str
     holds: bool | np.bool_
     is_draw: bool = field(default=False, kw_only=True)
+    reach: Reach = field(default="setting", kw_only=True)
     key: str = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
@@ -51,6 +57,16 @@ class Claim:
     def draw(cls, words: str, holds: bool | np.bool_) -> Self:
         """Describe one particular draw, in words that another seed need not bear out."""
         return cls(words, holds, is_draw=True)
+
+    @classmethod
+    def proved(cls, words: str, holds: bool | np.bool_) -> Self:
+        """State what follows from a definition or a proof; the predicate checks an instance."""
+        return cls(words, holds, reach="proved")
+
+    @classmethod
+    def general(cls, words: str, holds: bool | np.bool_) -> Self:
+        """State what must also hold in each of the experiment's ``WIDER`` designs."""
+        return cls(words, holds, reach="general")
 
     @property
     def markdown(self) -> Markdown:

@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ensembles.ledger import report, store
-from ensembles.ledger.catalogue import PUBLISHED_SEED, run_experiment, select
+from ensembles.ledger.catalogue import PUBLISHED_SEED, load_experiment, run_experiment, select
 from ensembles.ledger.compare import Change, changes, seed_limit
 from ensembles.ledger.entries import ClaimEntry, Record
 from ensembles.ledger.errors import LedgerError
 from ensembles.ledger.project import FILE_NAME, Project
+from ensembles.ledger.scope import wider_designs
 from ensembles.ledger.source_values import disagreements
 
 OK, DRIFT, MISUSE, INTERRUPTED, CLOSED_PIPE = 0, 1, 2, 130, 141
@@ -46,7 +47,7 @@ def _command(options: argparse.Namespace, default: Project) -> int:
     names = select(project, options.experiments)
     if options.command == "accept":
         return accept(project, names)
-    return check(project, names, options.seed, options.markdown)
+    return (check_wider if options.wider else check)(project, names, options.seed, options.markdown)
 
 
 def check(project: Project, names: list[str], seed: int, markdown: Path | None) -> int:
@@ -64,6 +65,30 @@ def check(project: Project, names: list[str], seed: int, markdown: Path | None) 
     outcome = _count(len(found), "change") if found else "Nothing moved"
     verdict = f"{outcome} in {_count(len(names), 'experiment')} ({n_entries:,} entries)"
     verdict += "." if limit is None else f" on seed {seed}, allowing {limit:.1f} standard errors."
+    _append(markdown, report.as_markdown(found, verdict))
+    _show(found, verdict)
+    return DRIFT if found else OK
+
+
+def check_wider(project: Project, names: list[str], seed: int, markdown: Path | None) -> int:
+    """Run the wider designs of the experiments with general claims, and report those that fail."""
+    general = {name: project.read(name).general_claims() for name in names}
+    _append(markdown, "")
+    runs = [
+        (name, design)
+        for name in names
+        if general[name]
+        for design in wider_designs(load_experiment(project, name)) or [None]
+    ]
+    found = [
+        Change(key, record.chapter, claim.claim, "", f"the claim is false {design}")
+        for (name, design), record in zip(runs, _records(project, runs, seed), strict=True)
+        for key, claim in general[name].items()
+        if record.entries.get(key) != claim
+    ]
+    outcome = _count(len(found), "failure") if found else "No failure"
+    n_claims = sum(map(len, general.values()))
+    verdict = f"{outcome} of {_count(n_claims, 'general claim')} in {_count(len(runs), 'design')}."
     _append(markdown, report.as_markdown(found, verdict))
     _show(found, verdict)
     return DRIFT if found else OK
@@ -107,16 +132,23 @@ def _false_claims(record: Record) -> list[Change]:
 
 
 def _run(project: Project, names: list[str], seed: int) -> Iterator[tuple[str, Record]]:
-    for position, name in enumerate(names, start=1):
-        print(f"[{position}/{len(names)}] {name} ", end="", file=sys.stderr, flush=True)
+    return zip(names, _records(project, [(name, None) for name in names], seed), strict=True)
+
+
+def _records(
+    project: Project, runs: Sequence[tuple[str, str | None]], seed: int
+) -> Iterator[Record]:
+    for position, (name, design) in enumerate(runs, start=1):
+        title = name if design is None else f"{name} {design}"
+        print(f"[{position}/{len(runs)}] {title} ", end="", file=sys.stderr, flush=True)
         start = time.perf_counter()
         try:
             # An experiment finds its data files from whichever subfolder the command is given in.
             with contextlib.chdir(project.root):
-                record = run_experiment(project, name, seed).record
+                record = run_experiment(project, name, seed, design).record
         finally:
             print(f"({time.perf_counter() - start:.1f} s)", file=sys.stderr)
-        yield name, record
+        yield record
 
 
 def _show(found: list[Change], verdict: str) -> None:
@@ -161,6 +193,11 @@ def _parser() -> argparse.ArgumentParser:
         default=PUBLISHED_SEED,
         metavar="N",
         help="use another seed: claims must hold, and estimates stay within their errors",
+    )
+    checking.add_argument(
+        "--wider",
+        action="store_true",
+        help="instead, try the general claims on other problems and with more rows",
     )
     checking.add_argument(
         "--markdown", type=Path, metavar="FILE", help="append a Markdown summary to FILE"

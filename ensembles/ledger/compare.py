@@ -72,6 +72,8 @@ def _difference(old: Entry | None, new: Entry | None) -> str | None:
         return _number_difference(old, new)
     if isinstance(old, Fingerprint) and isinstance(new, Fingerprint):
         return None if old.matches(new) else "the data changed"
+    if isinstance(old, ClaimEntry) and isinstance(new, ClaimEntry) and old.reach != new.reach:
+        return f"its reach was {old.reach}, now {new.reach}"
     return None if old == new else "reworded"
 
 

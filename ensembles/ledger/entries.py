@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ensembles.ledger.claim import Claim
+from ensembles.ledger.claim import Claim, Reach
 from ensembles.ledger.fingerprint import Fingerprint, rounded
 from ensembles.ledger.number import Kind, Number
 from ensembles.ledger.result import Item, Result, items_of
@@ -29,6 +29,7 @@ class ClaimEntry:
     claim: str
     holds: bool = True
     is_draw: bool = False
+    reach: Reach = "setting"
 
     def __str__(self) -> str:
         return self.claim if self.holds else "false"
@@ -44,6 +45,14 @@ class Record:
     chapter: str
     entries: dict[str, Entry]
 
+    def general_claims(self) -> dict[str, ClaimEntry]:
+        """The claims that must hold in the wider designs too."""
+        return {
+            key: entry
+            for key, entry in self.entries.items()
+            if isinstance(entry, ClaimEntry) and entry.reach == "general"
+        }
+
 
 def entries_of(result: Result) -> dict[str, Entry]:
     """Return what the ledger would keep of `result`."""
@@ -52,7 +61,7 @@ def entries_of(result: Result) -> dict[str, Entry]:
 
 def _entry(item: Item) -> Entry:
     if isinstance(item, Claim):
-        return ClaimEntry(item.words, bool(item.holds), item.is_draw)
+        return ClaimEntry(item.words, bool(item.holds), item.is_draw, item.reach)
     if not isinstance(item, Number):
         return Fingerprint.of(item)
     if item.standard_error is None:

@@ -1,14 +1,11 @@
 """Figures of the chapter on measuring importance."""
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from ensembles.experiments.measuring.importance_and_cause import ImportanceAndCause
 from ensembles.experiments.measuring.known_importance import KnownImportance
-from ensembles.experiments.measuring.scaled_importance import ScaledImportance
 from ensembles.experiments.measuring.three_measures import ThreeMeasures
 from figures import style
-from figures.axes import log_axis
 from figures.scores import score_bars, score_strips
 
 _NAMES = ["$x_1$", "$x_2$", "$x_3$", "noise,\ncontinuous", "noise,\nthree levels"]
@@ -46,29 +43,6 @@ def before_and_after(result: KnownImportance) -> Figure:
         ax.set(title=title, xlabel="Response", xticks=[-5, 0, 5], yticks=[-5, 0, 5])
     for ax in axes if style.is_narrow() else axes[:1]:
         ax.set_ylabel("Prediction")
-    return figure
-
-
-def scalings_by_size(result: ScaledImportance) -> Figure:
-    """The scores of the noise features as one forest grows, and how often they look real."""
-    figure, (raw, scaled, alarms) = style.panels(3, height=2.6)
-    for ax, name in (raw, "raw"), (scaled, "standard_error"):
-        ax.axhline(0, color=style.MUTED, linewidth=0.7)
-        ax.plot(result.sizes, result.curves[name], color=style.OOB_PERMUTATION, lw=0.9, alpha=0.6)
-
-    cut = result.cut_off.value
-    scaled.axhspan(-cut, cut, color=style.NOISE, alpha=0.3, linewidth=0)
-    alarms.plot(result.sizes, result.alarms_by_size, "o-", color=style.OOB_PERMUTATION)
-    alarms.axhline(result.nominal.value, color=style.TRUTH, linestyle="--", linewidth=0.9)
-    style.label(
-        alarms, "a real $z$-score", (result.sizes[-1], result.nominal.value), offset=(-1, 3)
-    )
-    alarms.set(title="Outside the band", ylabel="Share of scores", ylim=(0, None))
-    alarms.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    for ax in raw, scaled, alarms:
-        log_axis(ax, result.sizes[::3].tolist(), "Trees, $B$")
-    raw.set(title="Raw", ylabel="Rise in squared error")
-    scaled.set(title="Scaled", ylabel="Standard errors")
     return figure
 
 

@@ -14,7 +14,6 @@ from ensembles.experiments.neighbours.idle_features import IdleFeatures
 from ensembles.experiments.neighbours.proximity_clusters import ProximityClusters
 from ensembles.experiments.neighbours.proximity_imputation import ProximityImputation
 from ensembles.experiments.neighbours.proximity_outliers import ProximityOutliers
-from ensembles.experiments.neighbours.quantile_intervals import QuantileIntervals
 from ensembles.experiments.neighbours.thin_strip import ThinStrip
 from ensembles.experiments.neighbours.weights_by_hand import WeightsByHand
 from figures import style
@@ -112,22 +111,6 @@ def _plain_ticks(axis: Axis, ticks: ArrayLike) -> None:
     axis.set_ticks(ticks)
     axis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axis.set_minor_locator(NullLocator())
-
-
-def interval_bands(result: QuantileIntervals) -> Figure:
-    """Two kinds of prediction interval, against the true quantiles."""
-    figure, axes = style.panels(2, height=3.0, sharey=True)
-    cases = [
-        ("Weighted quantiles", result.weighted_band, style.FOREST),
-        ("One width for all", result.constant_band, style.OUT_OF_BAG),
-    ]
-    for ax, (title, band, colour) in zip(axes, cases, strict=True):
-        _rows(ax, result.x, result.y)
-        ax.fill_between(result.grid, *band, color=colour, alpha=0.3, linewidth=0)
-        ax.plot(result.grid, result.true_band.T, "--", color=style.TRUTH, linewidth=1)
-        ax.set(title=title, xlabel="$x_1$", xlim=(0, 1))
-    axes[0].set(ylabel="Response")
-    return figure
 
 
 def _rows(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:

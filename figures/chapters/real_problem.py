@@ -70,31 +70,6 @@ def predicted_and_paid(result: HousePrices) -> Figure:
     return figure
 
 
-def interval_coverage(result: HousePrices) -> Figure:
-    """Coverage out of bag against what was asked for, and on test houses by the forest's doubt."""
-    figure, (left, right) = style.panels(2, height=3.0)
-    found = result.intervals
-    left.plot(found.nominal, found.nominal, "--", color=style.TRUTH, linewidth=1)
-    left.plot(found.nominal, found.out_of_bag, color=style.OUT_OF_BAG)
-    style.label(left, "as promised", (0.7, 0.7), style.INK, (5, -5))
-    left.set(title="Out of bag", xlabel="Weight between the two quantiles", ylabel="Coverage")
-    left.xaxis.set_major_formatter(PercentFormatter(1, 0))
-    bands = np.arange(len(found.raw.by_band))
-    right.plot(bands, found.raw.by_band, "o:", color=style.FOREST, mfc=style.PAPER, label="raw")
-    right.plot(bands, found.tuned.by_band, "o-", color=style.FOREST, label="tuned")
-    right.plot(bands, found.constant.by_band, "o-", color=style.OUT_OF_BAG, label="one\nwidth")
-    right.set(title="On the test houses", xlabel="Quarters, by width of the raw interval")
-    right.set_ylabel("Coverage")
-    right.set_xticks(bands, ["narrowest", "", "", "widest"])
-    right.set_ylim(bottom=found.constant.by_band.min() - 0.03)
-    style.label_lines(right)
-    for ax in (left, right):
-        ax.axhline(found.promised.value, color=style.DATA, linewidth=0.8, zorder=0)
-        ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 5, 10]))
-        ax.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    return figure
-
-
 def leading_groups(result: HousePrices) -> Figure:
     """The highest held-out permutation scores of groups of correlated columns."""
     figure, (ax,) = style.panels(height=2.6, narrow_height=3.8)

@@ -21,7 +21,7 @@ def two_orders(result: PencilShares) -> Figure:
         side = (5, 5) if first else (-5, -5)
         for k, j in enumerate((first, 1 - first)):
             ax.plot([k, k + 1], heights[k : k + 2], color=colours[j], linewidth=2.4)
-            middle = (k + 0.5, np.mean(heights[k : k + 2]))
+            middle = (k + 0.5, sum(heights[k : k + 2]) / 2)
             style.label(ax, f"$x_{j + 1}$: {steps[j]}", middle, colours[j], side)
         ax.plot(range(3), heights, "o", color=style.INK)
     ax.set(xlim=(-0.25, 2.25), ylim=(0, 6), ylabel="Expected prediction")

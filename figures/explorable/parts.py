@@ -29,6 +29,7 @@ class Slider:
     start: float
     format: str = "g"
     button: str = ""
+    names: Sequence[str] = ()  # printed in place of the values
 
     @property
     def start_index(self) -> int:
@@ -36,7 +37,7 @@ class Slider:
 
     @property
     def steps(self) -> list[str]:
-        return [format(value, self.format) for value in self.values]
+        return list(self.names) or [format(value, self.format) for value in self.values]
 
     def each(self, values: Any = None) -> By:
         """Follow this slider alone, through `values` or else through its own."""

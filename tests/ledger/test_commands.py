@@ -57,6 +57,38 @@ def test_each_kind_of_change_is_caught(project, old, new, expected):
     assert f"({expected})" in project.out
 
 
+def generalise(project, wider=""):
+    project.edit("Claim(", "Claim.general(")
+    text = (project.folder / "experiments/coins.py").read_text("utf-8")
+    text = text.replace("seed=0", "seed=0, chance=0.5").replace("luck < 0.5", "luck < chance")
+    project.write("experiments/coins.py", text + wider)
+
+
+def test_wider_designs_try_the_general_claims(project):
+    assert project.run("check", "--wider") == 0
+    assert "0 general claims in 0 designs" in project.out
+    wider = 'WIDER = {"on a worn coin": {"chance": 0.45}, "on a bent one": {"chance": 0.55}}'
+    generalise(project, wider)
+    assert project.run("check") == 1
+    assert "its reach was setting, now general" in project.out
+    assert project.run("accept") == 0
+    assert project.run("check", "--wider") == 0
+    assert project.out == "No failure of 1 general claim in 2 designs.\n"
+
+    generalise(project, wider.replace("0.55", "0.9"))
+    assert project.run("check") == 0
+    assert project.run("check", "--wider") == 1
+    assert "coins.fair" in project.out
+    assert "false on a bent one" in project.out
+    assert "worn" not in project.out
+
+
+def test_a_general_claim_needs_wider_designs(project):
+    generalise(project)
+    assert project.run("accept") == 2
+    assert "needs WIDER designs" in project.err
+
+
 def test_accept_refuses_a_false_claim(project):
     before = project.ledger.path_of("coins").read_bytes()
     project.edit("< 0.5", "< 0.9")

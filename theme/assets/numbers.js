@@ -24,9 +24,10 @@
   function show(number) {
     hide();
     shown = number;
-    const { key, kind, value, error, seed, part } = number.dataset;
+    const { key, kind, value, error, seed, part, scope } = number.dataset;
     card.replaceChildren();
     add(card, "p", part === "error" ? "The standard error of the value below" : kinds[kind], { className: "kind" });
+    if (scope) add(card, "p", scope, { className: "scope" });
     const facts = add(card, "dl", "");
     const rows = { Value: value, "Standard error": error, Seed: kind === "exact" ? "" : seed, Experiment: key.split(".")[0] };
     for (const [name, fact] of Object.entries(rows).filter(([, fact]) => fact)) {

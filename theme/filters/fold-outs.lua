@@ -1,4 +1,4 @@
--- Fold out solutions and experiments' sources where they stand, and gather the solutions.
+-- Fold out solutions, asides and experiments' sources where they stand, and gather the solutions.
 --
 -- The site is rendered page by page, so each page leaves its solutions in a file for the
 -- appendix. The PDF is one document, and its solutions move to the appendix in memory.
@@ -28,6 +28,10 @@ local function exercise(div)
       end
     end,
   })
+  if div.classes:includes("coding") then
+    div.content[1].content:insert(1, pandoc.Space())
+    div.content[1].content:insert(1, pandoc.Emph("With code."))
+  end
   if not solution then
     quarto.log.error(quarto.doc.input_file .. ": " .. div.identifier .. " has no ::: {.solution}")
     os.exit(1)
@@ -55,6 +59,15 @@ local function source(div)
     return html(details:format(div.identifier, file, title))
   end
   return pandoc.RawBlock("typst", ('#experiment("%s")'):format(file))
+end
+
+-- What few readers need is folded on the site, and printed in full.
+local function more(div)
+  local title, body = div.attributes.title, pandoc.Div(div.content)
+  if on_site then
+    return { html(('<details class="more"><summary>%s</summary>'):format(title)), body, html("</details>") }
+  end
+  return { pandoc.RawBlock("typst", ('#rubric("%s")'):format(title)), body }
 end
 
 -- The site's index is filled in after the render, by tools/rendering/provenance.py.
@@ -97,6 +110,8 @@ function Pandoc(doc)
         return exercise(div)
       elseif div.classes:includes("source") then
         return source(div)
+      elseif div.classes:includes("more") then
+        return more(div)
       elseif div.identifier == "all-solutions" then
         return on_site and gathered(doc.meta.book.render) or solutions, false
       elseif div.identifier == "all-numbers" and not on_site then

@@ -48,6 +48,7 @@ def describe_numbers(page: BeautifulSoup, known: Experiments) -> Iterator[str]:
             if not span.contents:
                 span.string = entry["text"]
             details = {"kind": entry["kind"], "seed": known[name]["seed"], **_fuller(entry)}
+            details |= {"scope": entry["scope"]} if "scope" in entry else {}
             span.attrs |= {f"data-{field}": str(value) for field, value in details.items()}
 
 
@@ -93,7 +94,8 @@ def _row(key: str, entry: dict[str, Any]) -> str:
     if entry["kind"] == "claim":
         text = re.sub(r"\$(.+?)\$", r'<span class="tex inline">\1</span>', text)
         text = re.sub(r"`(.+?)`", r"<code>\1</code>", text)
-        cells = f'<td colspan="3" class="words">{text}</td>'
+        scope = f"<small>{html.escape(entry['scope'])}</small>"
+        cells = f'<td colspan="3" class="words">{text}<br>{scope}</td>'
     else:
         fuller = _fuller(entry)
         cells = f"<td>{text}</td><td>{fuller['value']}</td><td>{fuller.get('error', '')}</td>"

@@ -32,6 +32,22 @@ def positive(scores: ArrayLike) -> bool:
     return bool(np.all(_t_statistics(scores) > _CHANCE))
 
 
+def above(estimate: Number, level: float) -> bool:
+    """Whether an estimate exceeds `level` by more than three of its standard errors."""
+    return estimate.value - level > 3 * estimate.error.value
+
+
+def below(estimate: Number, level: float) -> bool:
+    """Whether an estimate falls short of `level` by more than three of its standard errors."""
+    return level - estimate.value > 3 * estimate.error.value
+
+
+def share(outcomes: np.ndarray) -> Number:
+    """A share of the data sets; two added successes and failures keep its error above zero."""
+    padded = (outcomes.sum() + 2) / (len(outcomes) + 4)
+    return Number(outcomes.mean(), ".0%", np.sqrt(padded * (1 - padded) / len(outcomes)))
+
+
 def _t_statistics(scores: ArrayLike) -> np.ndarray:
     table = np.asarray(scores, float)
     return table.mean(axis=0) * np.sqrt(len(table)) / table.std(axis=0, ddof=1)

@@ -8,6 +8,7 @@ from ensembles import theory
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/02-averaging.qmd"
+SETTING = "the five predictions of the figure"
 
 TARGET = 5
 MEMBERS = np.array([2, 3, 7, 8, 10])
@@ -66,7 +67,7 @@ def run(seed: int = 0) -> Ambiguity:
         beats_every_member=Claim(
             "the average is closer to the target than any member", members_ahead(straddling) == 0
         ),
-        same_gain=Claim(
+        same_gain=Claim.proved(
             "averaging gains exactly as much as before",
             bool(np.isclose(gain(straddling), gain(one_sided))),
         ),

@@ -9,6 +9,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import jackknife
 
 CHAPTER = "chapters/02-averaging.qmd"
+SETTING = "the exercise's own numbers"
 
 N_REPLICATIONS = 40_000
 

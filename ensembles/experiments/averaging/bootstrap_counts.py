@@ -10,6 +10,7 @@ from ensembles.experiments._shared.bootstrap import draw_counts
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/02-averaging.qmd"
+SETTING = "bootstrap samples of 12 and of 1,000 rows"
 
 N_ROWS, N_SAMPLES = 12, 8
 MEDIUM, LARGE = 100, 1000
@@ -80,7 +81,7 @@ def run(seed: int = 0) -> BootstrapCounts:
         distinct_share_sd=Number(np.sqrt(theory.distinct_share_variance(LARGE)), ".1%"),
         repeated_share=Number(binom.sf(1, LARGE, 1 / LARGE), ".0%"),
         shared_share=Number((1 - theory.left_out_probability(LARGE)) ** 2, ".0%"),
-        counts_are_poisson=Claim(
+        counts_are_poisson=Claim.proved(
             "the counts follow a Poisson distribution with mean one",
             bool(np.allclose(observed, poisson.pmf(times, 1), rtol=0, atol=0.002)),
         ),

@@ -9,6 +9,7 @@ from ensembles.experiments._shared.bootstrap import draw_counts
 from ensembles.ledger import Claim, Result
 
 CHAPTER = "chapters/02-averaging.qmd"
+SETTING = "bootstrap samples of 5 to 100 rows"
 
 SIZES = (5, 10, 20, 50, 100)
 N_SAMPLES = 40

@@ -8,6 +8,7 @@ from ensembles import theory
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/02-averaging.qmd"
+SETTING = "averages of normal errors with one common correlation"
 
 CORRELATIONS = (0.0, 0.1, 0.3, 0.6)
 EXAMPLE = 0.3
@@ -81,11 +82,11 @@ def run(seed: int = 0) -> CorrelatedAverage:
         within=Number(WITHIN, ".0%"),
         rows=rows,
         independent_equivalent=Number(1 / EXAMPLE, ".1f"),
-        formula_fits=Claim(
+        formula_fits=Claim.proved(
             "the simulated variances fall on the curves",
             bool(np.all(np.abs(ratios - 1) < 4.5 * relative_error)),
         ),
-        weaker_needs_more=Claim(
+        weaker_needs_more=Claim.proved(
             "the lower the floor, the more members it takes to get near it",
             bool(np.all(np.diff(needed) < 0)),
         ),

@@ -10,7 +10,8 @@ from ensembles.experiments._shared.scores import positive
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
-CHAPTER = "chapters/13-awkward-tables.qmd"
+CHAPTER = "chapters/17-awkward-tables.qmd"
+SETTING = "500 rows of a linear problem, with a fifth of the cells missing"
 
 N_ROWS, N_TEST, N_SETS, N_TREES, N_FEATURES, SHARE = 500, 1000, 30, 50, 6, 0.2
 CAUSES = ("chance", "own_value", "response")
@@ -51,7 +52,7 @@ def one_data_set(rng: np.random.Generator) -> np.ndarray:
         gone = pull > np.quantile(pull, 1 - SHARE)
         holed = np.where(gone, np.nan, X)
         filled = np.where(gone, np.nanmedian(holed[:N_ROWS], axis=0), X)
-        whole = ~gone[:N_ROWS].any(axis=1)
+        whole = gone[:N_ROWS].sum(axis=1) == 0
         found.append(
             [error(filled, whole), error(filled), error(np.c_[filled, gone]), error(holed)]
         )

@@ -11,7 +11,8 @@ from ensembles.experiments._shared.scores import positive
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
-CHAPTER = "chapters/13-awkward-tables.qmd"
+CHAPTER = "chapters/17-awkward-tables.qmd"
+SETTING = "600 rows of a linear problem with one category"
 
 N_ROWS, N_TEST, N_SETS = 600, 600, 20
 LUCKY_LEVELS, LUCKY_ROWS, N_LUCKY_SETS = 100, 1000, 200

@@ -12,7 +12,8 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from ensembles import RandomForestClassifier
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/13-awkward-tables.qmd"
+CHAPTER = "chapters/17-awkward-tables.qmd"
+SETTING = "the caravan table, and where it says so the loans and a logistic problem"
 
 N_TREES, N_FOLDS, LEAF, N_SIMULATED, N_BINS = 100, 3, 20, 12_000, 5
 REMEDIES: dict[str, dict[str, Any]] = {
@@ -163,7 +164,7 @@ def run(seed: int = 0) -> RareClass:
         forests=forests,
         auc=areas,
         corrected_probability=Number.draw(corrected.mean(), ".0%"),
-        worse_than_no=Claim("is less accurate than that", full_accuracy < 1 - y.mean()),
+        worse_than_no=Claim("is less accurate than that", full_accuracy < 1 - y.mean() - 0.005),
         calls_pay=Claim(
             "the calls make a profit, where calling everyone would lose money",
             y[called].mean() > 1.3 * threshold > 1.3 * y.mean(),

@@ -14,7 +14,8 @@ from ensembles.experiments._shared.scores import positive
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
-CHAPTER = "chapters/13-awkward-tables.qmd"
+CHAPTER = "chapters/17-awkward-tables.qmd"
+SETTING = "simulated subjects and series, and two real tables"
 
 N_SETS, N_TREES, N_FEATURES = 40, 50, 5
 N_SUBJECTS, VISITS, JITTER = 60, (1, 2, 4, 8), 0.1
@@ -60,7 +61,7 @@ def measure(X: np.ndarray, y: np.ndarray, clusters: Any, seed: int) -> tuple[flo
     """The out-of-bag R², and the share of features whose interval lies above zero."""
     forest = en.RandomForestRegressor(N_TREES, random_state=seed).fit(X, y, clusters=clusters)
     low, _ = en.oob_permutation_importance(forest, X, y, random_state=seed).interval()
-    return 1 - en.oob_error_curve(forest, X, y).error / y.var(), np.mean(low > 0)
+    return 1 - en.oob_error_curve(forest, X, y).error / y.var(), float(np.mean(low > 0))
 
 
 def subjects(rng: np.random.Generator) -> list[Any]:

@@ -9,6 +9,7 @@ from ensembles.datasets import SineJump
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/03-bagging.qmd"
+SETTING = "the sine with a jump, with 100 rows"
 
 N_ROWS = 100
 SIZES = np.array([*range(1, 11), 15, 20, 30, 50, 100, 200])

@@ -9,6 +9,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import jackknife, replicate
 
 CHAPTER = "chapters/03-bagging.qmd"
+SETTING = "the mean of 50 normal values"
 
 N_ROWS = 50
 N_SAMPLES = 200
@@ -68,7 +69,7 @@ def run(seed: int = 0) -> BaggedIndicator:
         far=Number(FAR),
         far_plain_variance=Number(theory.indicator_variance(FAR), ".4f"),
         far_bagged_variance=Number(theory.bagged_indicator_variance(FAR), ".4f"),
-        removes_two_thirds=Claim(
+        removes_two_thirds=Claim.proved(
             "bagging removes two thirds of the variance", abs(bagged / plain - 1 / 3) < 1e-9
         ),
         simulation_agrees=Claim(

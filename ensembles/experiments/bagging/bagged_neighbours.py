@@ -11,6 +11,7 @@ from ensembles.experiments._shared.terms import term
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/03-bagging.qmd"
+SETTING = "100 rows with one feature"
 
 N_ROWS = 100
 N_SETS = 1_000
@@ -85,7 +86,7 @@ def run(seed: int = 0) -> BaggedNeighbours:
         half_sample_limit=Number(theory.nearest_neighbour_correlation(0.5, replace=False), ".3f"),
         half_sample_correlation=term(halves, "correlation", ".3f"),
         matching_fraction=Number(2 * limit / (1 + limit), ".1%"),
-        tree_is_neighbour=Claim(
+        tree_is_neighbour=Claim.proved(
             "a fully grown tree predicts the response of the nearest training row",
             np.allclose(tree, nearest[:, 0]),
         ),
@@ -93,7 +94,7 @@ def run(seed: int = 0) -> BaggedNeighbours:
             "the trees' choices match the formula",
             np.abs(shares.mean(axis=0) - formula).max() < 0.01,
         ),
-        vote_is_neighbour=Claim(
+        vote_is_neighbour=Claim.proved(
             "the nearest row holds an outright majority at every input", shares[:, 0].min() > 0.5
         ),
         measured_weights=shares.mean(axis=0),

@@ -6,20 +6,27 @@ from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsRegressor
 
 from ensembles import BaggingRegressor, DecisionTreeRegressor
-from ensembles.datasets import Friedman1, RegressionProblem, SineJump
+from ensembles.datasets import Friedman1, Friedman3, RegressionProblem, SineJump
 from ensembles.diagnostics.bias_variance import BiasVariance, bias_variance, paired
+from ensembles.experiments._shared.scores import above, below
 from ensembles.experiments._shared.sine import GRID_SIZE
 from ensembles.experiments._shared.terms import N_INPUTS, fixed_inputs, ratio, term
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/03-bagging.qmd"
+SETTING = "bags of 25 on 200 rows of Friedman 1, and for large leaves on 100 rows of the sine"
 
+PROBLEM = Friedman1()
 N_MEMBERS = 25
 N_NEIGHBOURS = 10
 FRIEDMAN_ROWS = 200
 SINE_ROWS = 100
 LEAF = 15
 SMALLER_LEAF = 9
+WIDER = {
+    "on Friedman 3": {"problem": Friedman3()},
+    "with 800 rows": {"n_rows": 800},
+}
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,9 @@ class BaggingLimits(Result):
     smaller_leaf: Number
     smaller_leaves_ratio: Number
     tree_correlation: Number
+    stump_correlation: Number
+    stumps_are_alike: Claim
+    deep_trees_gain: Claim
     tree_squared_bias: Number
     bag_squared_bias: Number
     large_leaves_squared_bias: Number
@@ -81,9 +91,11 @@ def row(single: BiasVariance, bag: BiasVariance, format: str = ".1f") -> Row:
     )
 
 
-def run(seed: int = 0) -> BaggingLimits:
+def run(
+    seed: int = 0, problem: RegressionProblem = PROBLEM, n_rows: int = FRIEDMAN_ROWS
+) -> BaggingLimits:
     tree, stump, neighbours, least_squares = (
-        alone_and_bagged(learner, Friedman1(), FRIEDMAN_ROWS, n_sets, seed)
+        alone_and_bagged(learner, problem, n_rows, n_sets, seed)
         for learner, n_sets in [
             (DecisionTreeRegressor(), 150),
             (DecisionTreeRegressor(max_depth=1), 150),
@@ -111,11 +123,20 @@ def run(seed: int = 0) -> BaggingLimits:
         smaller_leaf=Number(SMALLER_LEAF),
         smaller_leaves_ratio=ratio("error", finer_bag, leaves[0]),
         tree_correlation=term(tree[1], "correlation", ".2f"),
+        stump_correlation=term(stump[1], "correlation", ".2f"),
+        stumps_are_alike=Claim(
+            "the shallowest trees are the more correlated",
+            above(ratio("correlation", stump[1], tree[1]), 1),
+        ),
+        deep_trees_gain=Claim.general(
+            "bagging takes away much of a deep tree's error, and none of that of least squares",
+            ratios[0] < 0.7 and ratios[3] > 0.96,
+        ),
         tree_squared_bias=term(tree[0], "squared_bias", ".1f"),
         bag_squared_bias=term(tree[1], "squared_bias", ".1f"),
         large_leaves_squared_bias=term(leaves[0], "squared_bias", ".2f"),
         large_leaves_bag_squared_bias=term(leaves[1], "squared_bias", ".2f"),
-        beats_members=Claim(
+        beats_members=Claim.general(
             "a member is worse than the single fit, and the bag is better than a member",
             all(bag.member_error > max(single.error, bag.error) for single, bag in pairs),
         ),
@@ -129,11 +150,14 @@ def run(seed: int = 0) -> BaggingLimits:
             0.8 < ratios[1] < 1 and stump[1].error > 1.5 * neighbours[1].error,
         ),
         bias_rises=Claim(
-            "bagging raises the squared bias", tree[1].squared_bias > tree[0].squared_bias
+            "bagging raises the squared bias", above(ratio("squared_bias", tree[1], tree[0]), 1)
         ),
         large_leaves_lose=Claim(
             "the added bias outweighs the variance saved",
-            ratios[4] > 1 and leaves[1].variance < leaves[0].variance,
+            above(ratio("error", leaves[1], leaves[0]), 1)
+            and leaves[1].variance < leaves[0].variance,
         ),
-        smaller_leaves_win=Claim("the bag now wins", finer_bag.error < leaves[0].error),
+        smaller_leaves_win=Claim(
+            "the bag now wins", below(ratio("error", finer_bag, leaves[0]), 1)
+        ),
     )

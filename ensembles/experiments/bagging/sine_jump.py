@@ -6,11 +6,13 @@ import numpy as np
 
 from ensembles import BaggingRegressor, DecisionTreeRegressor, theory
 from ensembles.diagnostics.bias_variance import BiasVariance, bias_variance
+from ensembles.experiments._shared.scores import below
 from ensembles.experiments._shared.sine import GRID_SIZE, N_ROWS, N_TREES, PROBLEM
-from ensembles.experiments._shared.terms import term
+from ensembles.experiments._shared.terms import ratio, term
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/03-bagging.qmd"
+SETTING = "the sine with a jump, with 100 rows"
 
 SIZES = (1, 2, 5, 10, 20, 50)
 FEW = 10
@@ -93,7 +95,7 @@ def run(seed: int = 0) -> SineJump:
     shallow_bag = study(BaggingRegressor(shallow, N_TREES), N_SHALLOW_SETS, seed)
 
     variances, errors = bag.variance_by_size, bag.standard_error("variance_by_size")
-    formula = theory.variance_of_average(bag.member_variance, bag.correlation, SIZES)
+    forecast = theory.variance_of_average(variances[0], 2 * variances[1] / variances[0] - 1, SIZES)
     early_share = (tree.variance - variances[SIZES.index(FEW)]) / (tree.variance - bag.floor)
     return SineJump(
         n_rows=Number(N_ROWS),
@@ -125,15 +127,16 @@ def run(seed: int = 0) -> SineJump:
             bag.floor > 0.95 * bag.variance,
         ),
         formula_fits=Claim(
-            "the measured variances fall on the curve",
-            np.all(np.abs(variances - formula) < 4 * errors),
+            "the first two dots alone would have forecast all the others",
+            np.allclose(forecast, variances, rtol=0.02),
         ),
         shallow_less_correlated=Claim(
-            "shallow trees are less correlated", shallow_bag.correlation < bag.correlation
+            "shallow trees are less correlated",
+            below(term(shallow_bag, "correlation"), bag.correlation),
         ),
         shallow_loses_more=Claim(
             "bagging removes a larger share of their variance",
-            shallow_bag.variance / shallow_tree.variance < bag.variance / tree.variance,
+            below(ratio("variance", shallow_bag, shallow_tree), bag.variance / tree.variance),
         ),
         shallow_bias_remains=Claim(
             "their bias remains, and makes up nearly half of the bag's error",

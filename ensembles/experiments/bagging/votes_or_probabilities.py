@@ -11,6 +11,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/03-bagging.qmd"
+SETTING = "leaves of 20, on 300 rows of a logistic problem with one feature"
 
 PROBLEM = Logistic([1.5])
 N_ROWS = 300
@@ -100,7 +101,7 @@ def run(seed: int = 0) -> VotesOrProbabilities:
             "probabilities also classify slightly better, most of all in a small bag",
             bool(np.all(gaps[1:] > 0) and gaps.max() < 0.02 and SIZES[gaps.argmax()] <= 9),
         ),
-        pure_leaves_agree=Claim(
+        pure_leaves_agree=Claim.proved(
             "the two rules give the same scores",
             np.array_equal(*scores(np.random.default_rng(seed), leaf=1)),
         ),

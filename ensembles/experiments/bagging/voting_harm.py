@@ -10,6 +10,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/03-bagging.qmd"
+SETTING = "300 rows of a logistic problem with a rare class"
 
 N_ROWS = 300
 N_TEST_ROWS = 1_000

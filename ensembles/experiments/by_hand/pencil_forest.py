@@ -12,6 +12,7 @@ from ensembles.importance import average_increases, loss_increases, sse_decrease
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/08-importance-by-hand.qmd"
+SETTING = "the chapter's two trees on eight rows"
 
 FEATURES = ("x1", "x2")
 
@@ -125,7 +126,7 @@ def run(seed: int = 0) -> PencilForest:
         trees=trees,
         impurity=_named(impurity, ".2f"),
         permutation=_named(permutation, ".2f"),
-        library_agrees=Claim(
+        library_agrees=Claim.proved(
             "the library's scores are the ones we found by hand",
             np.allclose(impurity, en.impurity_importance(forest).importances_mean)
             and np.allclose(permutation, library([np.roll(t.left_out, -1) for t in trees])),

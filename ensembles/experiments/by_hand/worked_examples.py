@@ -16,6 +16,7 @@ from ensembles.importance import (
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/08-importance-by-hand.qmd"
+SETTING = "the chapter's given numbers"
 
 Numbers = tuple[Number, ...]
 

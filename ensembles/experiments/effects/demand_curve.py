@@ -8,7 +8,8 @@ import ensembles as en
 from ensembles.experiments._shared import electricity
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/11-effects.qmd"
+CHAPTER = "chapters/14-effects.qmd"
+SETTING = "hourly demand for electricity in Victoria in 2014"
 
 LISTED = (8, 18, 28, 38)
 N_CURVES = 40

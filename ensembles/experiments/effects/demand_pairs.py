@@ -8,7 +8,8 @@ import ensembles as en
 from ensembles.experiments._shared import electricity
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/11-effects.qmd"
+CHAPTER = "chapters/14-effects.qmd"
+SETTING = "hourly demand for electricity in Victoria in 2014"
 
 N_CURVES, NIGHT, MORNING = 60, 3, 8
 
@@ -66,7 +67,9 @@ def run(seed: int = 0) -> DemandPairs:
             "the hour and the working day are the strongest pair",
             shares["real"].ranking[0] == "hour × workday",
         ),
-        control_has_larger_share=Claim("scores higher still", share["shuffled"] > share["real"]),
+        control_has_larger_share=Claim(
+            "scores higher still", share["shuffled"] > 1.2 * share["real"]
+        ),
         control_is_smaller=Claim(
             "the real one is the larger", size["real"] > 1.5 * size["shuffled"]
         ),

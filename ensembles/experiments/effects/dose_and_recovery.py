@@ -10,7 +10,8 @@ from ensembles.experiments._shared.scores import positive
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
-CHAPTER = "chapters/11-effects.qmd"
+CHAPTER = "chapters/14-effects.qmd"
+SETTING = "2,000 simulated patients"
 
 N_ROWS, N_TREES, N_SETS = 2000, 30, 10
 BENEFIT, HARM = 1, 4

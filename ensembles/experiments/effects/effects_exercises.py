@@ -11,7 +11,8 @@ from ensembles.experiments._shared import electricity
 from ensembles.experiments._shared.formula import Formula
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/11-effects.qmd"
+CHAPTER = "chapters/14-effects.qmd"
+SETTING = "the exercises' own problems"
 
 R, MILD_AND_HOT = 0.8, (18, 35)
 
@@ -55,10 +56,12 @@ def run(seed: int = 0) -> EffectsExercises:
     rises = {"alone": np.ptp(alone), "beside": np.ptp(beside), "together": np.ptp(together)}
     return EffectsExercises(
         by_hand=tuple(Number(value, ".0f") for value in by_hand),
-        product_is_flat=Claim("the computed curve is flat", np.ptp(flat) < 0.15),
-        product_is_a_bowl=Claim("the computed one follows this bowl", np.abs(misses).max() < 0.1),
+        product_is_flat=Claim.proved("the computed curve is flat", np.ptp(flat) < 0.15),
+        product_is_a_bowl=Claim.proved(
+            "the computed one follows this bowl", np.abs(misses).max() < 0.1
+        ),
         probability_score=Number.draw(on_probability, ".2f"),
-        log_odds_have_none=Claim("the log odds score zero", on_log_odds == 0),
+        log_odds_have_none=Claim.proved("the log odds score zero", on_log_odds == 0),
         heat_adds={name: Number.draw(rise, ".1f") for name, rise in rises.items()},
         copies_share=Claim(
             "one copy shows about half of the effect",

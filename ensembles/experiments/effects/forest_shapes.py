@@ -11,7 +11,8 @@ from ensembles.experiments._shared.scores import positive
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
-CHAPTER = "chapters/11-effects.qmd"
+CHAPTER = "chapters/14-effects.qmd"
+SETTING = "Friedman 1 and a linear problem, each with 300 and with 3,000 rows"
 
 SIZES, N_TREES, N_SETS, N_SHOWN = (300, 3000), 40, 12, 5
 GRID = np.linspace(-0.2, 1.2, 141)
@@ -93,7 +94,7 @@ def run(seed: int = 0) -> ForestShapes:
             for name, table in shares.items()
         },
         noise_span=Number.mean(np.ptp(curves["few"][:, 2], axis=1), ".1f"),
-        ends_are_flat=Claim(
+        ends_are_flat=Claim.proved(
             "every curve is exactly flat", not steps[..., ~(INSIDE[1:] | INSIDE[:-1])].any()
         ),
         all_shrink=Claim("every slope is too shallow", positive(1 - np.hstack([*shares.values()]))),

@@ -12,7 +12,8 @@ from ensembles.experiments._shared.scores import centred, positive
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
-CHAPTER = "chapters/11-effects.qmd"
+CHAPTER = "chapters/14-effects.qmd"
+SETTING = "linear problems with two correlated features, with 500 and with 4,000 rows"
 
 SIZES, CORRELATIONS, R = (500, 4000), (0, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99), 0.9
 N_TREES, N_SETS, N_DOTS, NOISE, SET_TO = 30, 20, 120, 0.5, 1.5
@@ -44,7 +45,7 @@ class InventedRows(Result):
 
 
 def problem(design: str, r: float) -> LinearNormal:
-    return LinearNormal(SLOPES[design], [[1, r, 0], [r, 1, 0], [0, 0, 1]], NOISE)
+    return LinearNormal(SLOPES[design], np.array([[1, r, 0], [r, 1, 0], [0, 0, 1]]), NOISE)
 
 
 def fit(X: np.ndarray, y: np.ndarray, rng: np.random.Generator | int) -> en.RandomForestRegressor:
@@ -89,7 +90,7 @@ def run(seed: int = 0) -> InventedRows:
         design: np.array([replicate(partial(slopes, design, n), N_SETS, seed) for n in SIZES])
         for design in SLOPES
     }
-    difference, total, bystander = (np.hstack(found[design]) for design in SLOPES)
+    difference, total, bystander = (np.hstack(list(found[design])) for design in SLOPES)
     linear, real, invented = np.array(replicate(diagnosis, N_SETS, seed)).T
     samples = [[one_sample(n, r, seed) for r in CORRELATIONS] for n in SIZES]
     curves = np.array(

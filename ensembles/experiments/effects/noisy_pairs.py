@@ -12,7 +12,8 @@ from ensembles.experiments._shared.scores import positive
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
-CHAPTER = "chapters/11-effects.qmd"
+CHAPTER = "chapters/14-effects.qmd"
+SETTING = "Friedman 1 and a product problem, each with 300 and with 2,000 rows"
 
 SETTINGS = {"base": (300, 100), "rows": (2000, 100), "trees": (300, 400)}  # rows, trees
 N_SETS, N_READ, N_FEATURES = 14, 150, 10

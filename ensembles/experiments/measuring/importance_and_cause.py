@@ -10,6 +10,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/07-measuring-importance.qmd"
+SETTING = "500 simulated fields"
 
 N_ROWS, N_TREES, N_SETS = 500, 50, 20
 FEATURES = ("fertiliser", "clover", "lorries")

@@ -10,6 +10,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/07-measuring-importance.qmd"
+SETTING = "bags on 1,000 rows of a linear problem with three features and little noise"
 
 N_ROWS, N_TREES, N_SETS, N_SHOWN = 1000, 50, 40, 250
 PROBLEM = LinearNormal([2, 1, 0], noise=0.5)
@@ -119,7 +120,7 @@ def run(seed: int = 0) -> KnownImportance:
         impurity_total=Number.mean(totals, ".1f"),
         share=Number.mean(scores["impurity"][:, 0] / totals, ".3f"),
         share_by_tree=Number.mean(by_tree[:, 0], ".3f"),
-        adds_up=Claim(
+        adds_up=Claim.proved(
             "in every forest the scores add up to the trees' mean root impurity",
             np.allclose(totals, roots),
         ),

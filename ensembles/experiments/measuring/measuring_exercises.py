@@ -11,6 +11,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/07-measuring-importance.qmd"
+SETTING = "500 rows with one useful feature and one useless"
 
 N_ROWS, N_TREES, N_SETS = 500, 50, 20
 LEAF_SIZES = (1, 20)

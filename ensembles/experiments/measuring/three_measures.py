@@ -1,22 +1,29 @@
 """What do the importance measures make of three real features and two of pure noise?"""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 import ensembles as en
-from ensembles.datasets import Logistic
+from ensembles.datasets import ClassificationProblem, Logistic, Ringnorm
 from ensembles.experiments._shared.scores import centred, means, positive, spread
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/07-measuring-importance.qmd"
+SETTING = "1,000 rows of a logistic problem with independent features"
 
 N_ROWS, N_TREES, N_SHUFFLES, N_SETS = 1000, 100, 20, 40
 SLOPES = (1.5, 1.0, 0.7)
+PROBLEM = Logistic([*SLOPES, 0])
 FEATURES = ("x1", "x2", "x3", "continuous", "three_level")
 WEAKEST, CONTINUOUS, THREE_LEVEL = 2, 3, 4
 LOSSES = ("misclassification", "brier", "log_loss", "roc_auc")
+WIDER = {
+    "on ringnorm with three features": {"problem": Ringnorm(3)},
+    "with 4,000 rows": {"n_rows": 4000},
+}
 
 
 @dataclass(frozen=True)
@@ -56,15 +63,21 @@ class ThreeMeasures(Result):
     shuffles_understate: Claim
 
 
-def sample(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def sample(
+    problem: ClassificationProblem, n_rows: int, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
     """Draw the three features that matter, then a continuous and a three-level one that do not."""
-    X, y = Logistic([*SLOPES, 0]).sample(N_ROWS, rng)
-    return np.column_stack([X, rng.integers(3, size=N_ROWS)]), y
+    X, y = problem.sample(n_rows, rng)
+    if X.shape[1] == CONTINUOUS:
+        X = np.column_stack([X, rng.standard_normal(n_rows)])
+    return np.column_stack([X, rng.integers(3, size=n_rows)]), y
 
 
-def measure(rng: np.random.Generator, *, in_full: bool = False) -> dict[str, en.Importance]:
+def measure(
+    problem: ClassificationProblem, n_rows: int, rng: np.random.Generator, *, in_full: bool = False
+) -> dict[str, en.Importance]:
     """Score one new forest. `in_full` adds the other losses, and shuffles of training rows."""
-    (X, y), test = sample(rng), sample(rng)
+    (X, y), test = sample(problem, n_rows, rng), sample(problem, n_rows, rng)
     forest = en.RandomForestClassifier(N_TREES, random_state=rng, n_jobs=1).fit(X, y)
     shuffle_seed = rng.integers(2**31)
 
@@ -84,10 +97,12 @@ def measure(rng: np.random.Generator, *, in_full: bool = False) -> dict[str, en.
     return scores | {loss: shuffled(test, N_SHUFFLES, loss) for loss in LOSSES[1:] if in_full}
 
 
-def run(seed: int = 0) -> ThreeMeasures:
-    one = measure(np.random.default_rng(seed), in_full=True)
+def run(
+    seed: int = 0, problem: ClassificationProblem = PROBLEM, n_rows: int = N_ROWS
+) -> ThreeMeasures:
+    one = measure(problem, n_rows, np.random.default_rng(seed), in_full=True)
     one["misclassification"] = one["held_out"]
-    sets = replicate(measure, N_SETS, seed)
+    sets = replicate(partial(measure, problem, n_rows), N_SETS, seed)
     scores = {name: np.array([each[name].importances_mean for each in sets]) for name in sets[0]}
     held_out = scores["held_out"]
 
@@ -126,12 +141,12 @@ def run(seed: int = 0) -> ThreeMeasures:
             "every measure puts the three real features in the right order",
             all(positive(-np.diff(table[:, :3])) for table in scores.values()),
         ),
-        training_credits_noise=Claim(
+        training_credits_noise=Claim.general(
             "both measures that use the training rows give credit to noise",
             positive(scores["impurity"][:, CONTINUOUS:])
             and positive(scores["training"][:, CONTINUOUS:]),
         ),
-        unseen_rows_do_not=Claim(
+        unseen_rows_do_not=Claim.general(
             "on held-out and on out-of-bag rows the noise features average zero, to within chance",
             centred(held_out[:, CONTINUOUS:]) and centred(scores["out_of_bag"][:, CONTINUOUS:]),
         ),
@@ -145,7 +160,7 @@ def run(seed: int = 0) -> ThreeMeasures:
             )
             for j in (0, WEAKEST, CONTINUOUS)
         },
-        shuffles_understate=Claim(
+        shuffles_understate=Claim.general(
             "the shuffles alone show less than half of the real uncertainty",
             np.mean(shuffle_errors.mean(axis=0) / held_out.std(axis=0, ddof=1)) < 0.5,
         ),

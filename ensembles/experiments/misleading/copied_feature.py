@@ -9,6 +9,7 @@ from ensembles.importance import sklearn_shuffles
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/09-misleading-importance.qmd"
+SETTING = "1,000 rows of a linear problem with a near-copy"
 
 N_ROWS, N_TREES, LEAF, N_SHUFFLES = 1000, 200, 5, 10
 SLOPES, NOISE, COPY_NOISE = np.array([2.0, 1.0, 0.0]), 0.5, 0.1

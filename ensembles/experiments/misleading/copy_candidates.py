@@ -1,6 +1,7 @@
 """How does the number of candidate features divide the credit between a feature and its copy?"""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,9 +12,22 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/09-misleading-importance.qmd"
+SETTING = "1,000 rows of a linear problem with a near-copy"
 
 N_ROWS, N_TREES, LEAF, N_SETS = 1000, 50, 5, 40
 CANDIDATES = (4, 3, 2, 1)
+PROBLEM = NearCopy()
+
+
+class CurvedCopy(NearCopy):
+    def truth(self, X: np.ndarray) -> np.ndarray:
+        return 2 * np.sin(2 * X[:, 0]) + np.abs(X[:, 2])
+
+
+WIDER = {
+    "on curved effects with a looser copy": {"problem": CurvedCopy(0.95)},
+    "with 4,000 rows": {"n_rows": 4000},
+}
 
 
 @dataclass(frozen=True)
@@ -34,8 +48,8 @@ class CopyCandidates(Result):
     together_steadier: Claim
 
 
-def measure(rng: np.random.Generator) -> list[np.ndarray]:
-    (X, y), test = NearCopy().sample(N_ROWS, rng), NearCopy().sample(N_ROWS, rng)
+def measure(problem: NearCopy, n_rows: int, rng: np.random.Generator) -> list[np.ndarray]:
+    (X, y), test = problem.sample(n_rows, rng), problem.sample(n_rows, rng)
     return [
         en.permutation_importance(
             en.RandomForestRegressor(
@@ -52,8 +66,8 @@ def measure(rng: np.random.Generator) -> list[np.ndarray]:
     ]
 
 
-def run(seed: int = 0) -> CopyCandidates:
-    scores = np.array(replicate(measure, N_SETS, seed))
+def run(seed: int = 0, problem: NearCopy = PROBLEM, n_rows: int = N_ROWS) -> CopyCandidates:
+    scores = np.array(replicate(partial(measure, problem, n_rows), N_SETS, seed))
     original, copy, _, together = np.moveaxis(scores, -1, 0)
     means = together.mean(axis=0)
     return CopyCandidates(
@@ -63,7 +77,7 @@ def run(seed: int = 0) -> CopyCandidates:
             for i, m in enumerate(CANDIDATES)
         },
         original_sd=spread(original[:, 0], ".1f"),
-        evens_out=Claim(
+        evens_out=Claim.general(
             "the fewer the candidates, the more evenly the two share the credit",
             bool(np.all(np.diff((original - copy).mean(axis=0)) < 0)),
         ),

@@ -11,6 +11,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/09-misleading-importance.qmd"
+SETTING = "500 rows of a linear problem with one correlated feature"
 
 N_ROWS, N_TREES, LEAF, N_SETS = 500, 30, 5, 12
 CORRELATIONS = (0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1)

@@ -1,6 +1,7 @@
 """Does a signal look less important when more features measure it?"""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -10,11 +11,16 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/09-misleading-importance.qmd"
+SETTING = "400 rows of a linear function of three hidden signals"
 
 N_ROWS, N_TREES, N_SETS = 400, 50, 40
 SIZES, SMALL = (2, 4, 8, 16), 2
 WEAK_SLOPE, BLUR, NOISE = 0.6, 0.2, 0.5
 MEASURES = ("impurity", "permutation", "grouped")
+WIDER = {
+    "on the absolute values of the signals": {"effect": np.abs},
+    "with 1,600 rows": {"n_rows": 1600},
+}
 
 
 @dataclass(frozen=True)
@@ -35,10 +41,11 @@ class CorrelatedGroups(Result):
     grouping_restores: Claim
 
 
-def measure(rng: np.random.Generator) -> np.ndarray:
+def measure(effect: np.ufunc, n_rows: int, rng: np.random.Generator) -> np.ndarray:
     """Measures × sizes × (growing group, small group, lone feature)."""
-    signals = rng.standard_normal((2 * N_ROWS, 3))
-    y, y_test = np.split(signals @ [1, 1, WEAK_SLOPE] + NOISE * rng.normal(size=len(signals)), 2)
+    signals = rng.standard_normal((2 * n_rows, 3))
+    truth = effect(signals) @ [1, 1, WEAK_SLOPE]
+    y, y_test = np.split(truth + NOISE * rng.normal(size=len(signals)), 2)
     scores = np.empty((len(MEASURES), len(SIZES), 3))
     for k, size in enumerate(SIZES):
         source = np.repeat([0, 1, 2], [size, SMALL, 1])
@@ -65,8 +72,8 @@ def measure(rng: np.random.Generator) -> np.ndarray:
     return scores
 
 
-def run(seed: int = 0) -> CorrelatedGroups:
-    sets = np.array(replicate(measure, N_SETS, seed))
+def run(seed: int = 0, effect: np.ufunc = np.positive, n_rows: int = N_ROWS) -> CorrelatedGroups:
+    sets = np.array(replicate(partial(measure, effect, n_rows), N_SETS, seed))
     large, small, lone = np.moveaxis(sets[:, :, -1], -1, 0)
     return CorrelatedGroups(
         n_rows=Number(N_ROWS),
@@ -79,7 +86,7 @@ def run(seed: int = 0) -> CorrelatedGroups:
         scores=dict(zip(MEASURES, sets.mean(axis=0), strict=True)),
         member_ratio=Number.mean(large[:, 1] / small[:, 1], ".0%"),
         group_ratio=Number.mean(large[:, 2] / small[:, 2], ".1f"),
-        members_fade=Claim(
+        members_fade=Claim.general(
             "the larger a group, the lower each of its members scores",
             positive(-np.diff(sets[:, :2, :, 0])),
         ),

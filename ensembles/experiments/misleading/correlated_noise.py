@@ -12,6 +12,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/09-misleading-importance.qmd"
+SETTING = "500 rows of correlated normal noise, and 1,000 each of the diamonds and the concrete"
 
 N_ROWS, N_TREES, N_SETS = 500, 50, 60
 CORRELATIONS = (0.0, 0.5, 0.8, 0.9, 0.95, 0.99)

@@ -11,6 +11,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/09-misleading-importance.qmd"
+SETTING = "the Wisconsin breast cancer table"
 
 N_TREES, N_SPLITS = 100, 30
 KINDS = {

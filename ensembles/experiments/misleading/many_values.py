@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +12,16 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/09-misleading-importance.qmd"
+SETTING = "300 rows of independent features, with two classes"
 
 N_ROWS, N_TREES, N_SETS = 300, 50, 100
 LEVELS = (2, 4, 10, 20)
 FEATURES = (*map(str, LEVELS), "continuous")
 AGREEMENT = 0.7
+WIDER = {
+    "on a regression with the same features": {"kind": en.RandomForestRegressor},
+    "with 1,500 rows": {"n_rows": 1500},
+}
 
 
 @dataclass(frozen=True)
@@ -35,23 +41,27 @@ class ManyValues(Result):
     signal_loses: Claim
 
 
-def measure(agreement: float, rng: np.random.Generator) -> np.ndarray:
+def measure(kind: Any, n_rows: int, agreement: float, rng: np.random.Generator) -> np.ndarray:
     """Score five independent features; the label matches the binary one with chance `agreement`."""
-    X = np.column_stack([rng.integers(LEVELS, size=(N_ROWS, len(LEVELS))), rng.random(N_ROWS)])
-    y = (X[:, 0] == 1) == (rng.random(N_ROWS) < agreement)
-    forest = en.RandomForestClassifier(N_TREES, random_state=rng, n_jobs=1).fit(X, y)
+    X = np.column_stack([rng.integers(LEVELS, size=(n_rows, len(LEVELS))), rng.random(n_rows)])
+    y, loss = (X[:, 0] == 1) == (rng.random(n_rows) < agreement), "misclassification"
+    if kind is en.RandomForestRegressor:
+        y, loss = y + rng.standard_normal(n_rows), "squared_error"
+    forest = kind(N_TREES, random_state=rng, n_jobs=1).fit(X, y)
     shuffled = en.oob_permutation_importance(
-        forest, X, y, loss="misclassification", averaging="per_tree", random_state=rng, n_jobs=1
+        forest, X, y, loss=loss, averaging="per_tree", random_state=rng, n_jobs=1
     )
     return np.array([forest.feature_importances_, shuffled.importances_mean])
 
 
-def run(seed: int = 0) -> ManyValues:
+def run(seed: int = 0, kind: Any = en.RandomForestClassifier, n_rows: int = N_ROWS) -> ManyValues:
     null, signal = (
         dict(
             zip(
                 ("impurity", "out_of_bag"),
-                np.stack(replicate(partial(measure, agreement), N_SETS, seed), axis=1),
+                np.stack(
+                    replicate(partial(measure, kind, n_rows, agreement), N_SETS, seed), axis=1
+                ),
                 strict=True,
             )
         )
@@ -63,17 +73,17 @@ def run(seed: int = 0) -> ManyValues:
         levels=tuple(map(Number, LEVELS)),
         null_scores=null,
         null_shares=means(null["impurity"][:, [0, -1]], ("binary", "continuous"), ".0%"),
-        impurity_rises=Claim(
+        impurity_rises=Claim.general(
             "impurity importance ranks the features by their number of values",
             positive(np.diff(null["impurity"])),
         ),
-        permutation_centred=Claim(
+        permutation_centred=Claim.general(
             "out-of-bag permutation importance is centred on zero for all of them",
             centred(null["out_of_bag"]),
         ),
         permutation_spreads=Claim(
             "the scores of many-valued noise scatter more widely than those of binary noise",
-            null["out_of_bag"][:, 2:].std(axis=0).mean() > 1.1 * null["out_of_bag"][:, 0].std(),
+            null["out_of_bag"][:, 2:].std(axis=0).mean() > 1.2 * null["out_of_bag"][:, 0].std(),
         ),
         agreement=Number(AGREEMENT, ".0%"),
         signal_scores=signal,

@@ -8,6 +8,7 @@ from ensembles import RandomForestRegressor, forest_quantiles
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/06-neighbours.qmd"
+SETTING = "300 rows of a rising wave"
 
 N_ROWS, LEAF, SEEN, END, NOISE = 300, 10, 10, 16, 0.6
 LEVELS = (0.05, 0.95)
@@ -52,11 +53,14 @@ def run(seed: int = 0) -> Extrapolation:
         promised=Number(LEVELS[1] - LEVELS[0], ".0%"),
         forest_error=Number.draw(errors[0], ".1f"),
         combined_error=Number.draw(errors[1], ".1f"),
-        goes_flat=Claim("the prediction is exactly constant", np.ptp(alone[beyond]) == 0),
-        does_not_widen=Claim(
+        goes_flat=Claim.proved("the prediction is exactly constant", np.ptp(alone[beyond]) == 0),
+        does_not_widen=Claim.proved(
             "the interval does not widen at all", not np.ptp(band[:, beyond], axis=1).any()
         ),
-        trend_helps=Claim("follows the trend, though not the wave", 0.5 < errors[1] < errors[0]),
+        trend_helps=Claim(
+            "rises at the rate of the trend",
+            abs(np.polyfit(grid[beyond, 0], combined[beyond], 1)[0] - 1) < 0.06,
+        ),
         x=X[:, 0],
         y=y,
         grid=grid[:, 0],

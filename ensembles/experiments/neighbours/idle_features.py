@@ -8,10 +8,12 @@ from scipy.spatial.distance import cdist
 
 from ensembles import RandomForestRegressor
 from ensembles.datasets import SineRidge
+from ensembles.experiments._shared.scores import positive
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/06-neighbours.qmd"
+SETTING = "500 rows of a sine along one feature"
 
 N_ROWS, N_TEST, N_TREES, LEAF, MOST_NEAREST = 500, 200, 50, 5, 100
 IDLE = (0, 1, 2, 4, 9, 19)
@@ -64,14 +66,14 @@ def run(seed: int = 0) -> IdleFeatures:
         third_error=Number.mean(third[-1], ".3f"),
         nearest_wins_alone=Claim(
             "with no irrelevant feature, nearest neighbours win",
-            nearest[0].mean() < forest[0].mean(),
+            positive(forest[0] - nearest[0]),
         ),
         forest_hardly_minds=Claim(
             "the forest's error hardly moves", forest.mean(axis=1).max() < 1.4 * forest[0].mean()
         ),
         small_m_minds=Claim(
             "the error lies between the two",
-            forest[-1].mean() < third[-1].mean() < nearest[-1].mean(),
+            positive(third[-1] - forest[-1]) and positive(nearest[-1] - third[-1]),
         ),
         idle=np.array(IDLE),
         forest=forest.mean(axis=1),

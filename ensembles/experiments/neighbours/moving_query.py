@@ -8,6 +8,7 @@ from ensembles import RandomForestRegressor, effective_neighbours, forest_weight
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/06-neighbours.qmd"
+SETTING = "600 rows of a flat-topped hill"
 
 N_ROWS, N_TREES, LEAF, NOISE = 600, 200, 5, 0.1
 RADIUS, EDGE = 0.3, 0.05

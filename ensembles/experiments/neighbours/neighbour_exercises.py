@@ -10,6 +10,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/06-neighbours.qmd"
+SETTING = "200 rows of Friedman 1"
 
 RESPONSES = np.array([2, 4, 6, 12])
 COUNTS_IN_LEAF = np.array([[2, 1, 1, 0], [0, 0, 1, 1]])
@@ -57,7 +58,7 @@ def run(seed: int = 0) -> NeighbourExercises:
         own_weight=Number.mean(own, ".2f"),
         training_error=Number.mean(training, ".2f"),
         out_of_bag_error=Number.mean(out_of_bag, ".1f"),
-        residuals_shrink=Claim(
+        residuals_shrink=Claim.proved(
             "the ratio is close to $e^{-2}$",
             abs(training.mean() / out_of_bag.mean() - np.exp(-2)) < 0.01,
         ),

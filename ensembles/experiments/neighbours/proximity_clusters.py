@@ -15,6 +15,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/06-neighbours.qmd"
+SETTING = "300 rows of skewed features in three groups"
 
 CENTRES = 1.5 * np.array([[1, 1, 0, 0, -1, -1], [-1, -1, 1, 1, 0, 0], [0, 0, -1, -1, 1, 1]])
 N_ROWS, N_IDLE, N_TREES, LEAF = 300, 10, 200, 5

@@ -11,6 +11,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/06-neighbours.qmd"
+SETTING = "300 rows of waveform, with values hidden at random"
 
 PROBLEM = Waveform()
 N_ROWS, N_TREES, LEAF, MISSING = 300, 100, 5, 0.3

@@ -6,10 +6,12 @@ import numpy as np
 
 from ensembles import RandomForestClassifier, outlier_scores
 from ensembles.datasets import Waveform
+from ensembles.experiments._shared.scores import above
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/06-neighbours.qmd"
+SETTING = "300 rows of waveform, with labels changed at random"
 
 PROBLEM = Waveform()
 N_ROWS, N_WRONG, N_TREES = 300, 15, 200
@@ -55,7 +57,9 @@ def run(seed: int = 0) -> ProximityOutliers:
         found_by_chance=Number(N_WRONG**2 / N_ROWS, ".2f"),
         found_by_probability=Number.mean(by_doubt, ".1f"),
         finds_most=Claim("most of the wrong labels", by_score.mean() > N_WRONG / 2),
-        probability_does_better=Claim("does better still", by_doubt.mean() > by_score.mean()),
+        probability_does_better=Claim(
+            "does better still", above(Number.mean(by_doubt - by_score, ".1f"), 0)
+        ),
         scores=draws[0, 1],
         labels=draws[0, 0],
         is_wrong=np.arange(N_ROWS) < N_WRONG,

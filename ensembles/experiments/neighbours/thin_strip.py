@@ -10,6 +10,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import jackknife, replicate
 
 CHAPTER = "chapters/06-neighbours.qmd"
+SETTING = "500 rows of a sine along one of two features"
 
 PROBLEM = SineRidge()
 N_ROWS, N_TREES, LEAF, N_NEAREST = 500, 200, 5, 20

@@ -8,6 +8,7 @@ from ensembles import RandomForestRegressor, effective_neighbours, forest_weight
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/06-neighbours.qmd"
+SETTING = "three stumps on eight rows"
 
 X = np.arange(1.0, 9.0)[:, None]
 Y = np.array([1.0, 2.0, 2.0, 4.0, 5.0, 7.0, 8.0, 8.0])

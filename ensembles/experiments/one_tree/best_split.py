@@ -9,6 +9,7 @@ from ensembles.datasets import SineJump
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/01-one-tree.qmd"
+SETTING = "the sine with a jump"
 
 N_ROWS = 100
 
@@ -55,7 +56,7 @@ def run(seed: int = 0) -> BestSplit:
         impurity=Number.draw(y.var(), ".3f"),
         cut=Number.draw(cut, ".3f"),
         decrease=Number.draw(decreases.max(), ".3f"),
-        grower_agrees=Claim(
+        grower_agrees=Claim.proved(
             "the library's tree makes the same cut", np.isclose(stump.tree_.threshold[0], cut)
         ),
         x=x,

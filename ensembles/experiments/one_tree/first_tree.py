@@ -11,6 +11,7 @@ from ensembles.experiments._shared.two_classes import N_ROWS, PROBLEM
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/01-one-tree.qmd"
+SETTING = "a logistic problem with two features"
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def run(seed: int = 0) -> FirstTree:
         left=left,
         right=right,
         decrease=Number.draw(root.gini.value - after, ".3f"),
-        grower_agrees=Claim(
+        grower_agrees=Claim.proved(
             "the decrease that the fitted tree records",
             np.isclose(root.gini.value - after, tree.decrease[0]),
         ),

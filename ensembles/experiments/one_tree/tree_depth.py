@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ensembles import DecisionTreeRegressor
-from ensembles.datasets import SineJump
+from ensembles.datasets import Friedman1, RegressionProblem, SineJump
 from ensembles.diagnostics.bias_variance import bias_variance
-from ensembles.experiments._shared.terms import term
+from ensembles.experiments._shared.terms import fixed_inputs, term
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/01-one-tree.qmd"
+SETTING = "the sine with a jump, with 100 rows"
 
 PROBLEM = SineJump()
 GRID = PROBLEM.grid(200)
@@ -20,6 +21,10 @@ N_SETS = 500
 N_SHOWN = 12
 DEPTHS = (1, 2, 3, 4, 5, 6, 7, 8, 10, None)
 SHALLOW, MIDDLE = 2, 5
+WIDER = {
+    "on Friedman 1": {"problem": Friedman1()},
+    "with 800 rows": {"n_rows": 800},
+}
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class TreeDepth(Result):
     bump: Claim
     variance_dominates: Claim
     variance_is_noise: Claim
+    depth_trades: Claim
     grid: np.ndarray
     truth: np.ndarray
     depths: np.ndarray  # of all but the last, fully grown, trees
@@ -56,27 +62,28 @@ class TreeDepth(Result):
     training_errors: np.ndarray
 
 
-def measure(depth: int | None, seed: int) -> Depth:
+def measure(depth: int | None, seed: int, problem: RegressionProblem, n_rows: int) -> Depth:
+    inputs = GRID if problem is PROBLEM else fixed_inputs(problem)
     tree = DecisionTreeRegressor(max_depth=depth, random_state=0)
-    study = bias_variance(tree, PROBLEM, GRID, n_rows=N_ROWS, n_sets=N_SETS, seed=seed, n_jobs=1)
+    study = bias_variance(tree, problem, inputs, n_rows=n_rows, n_sets=N_SETS, seed=seed, n_jobs=1)
 
     def fit(rng: np.random.Generator) -> tuple[float, np.ndarray]:
-        X, y = PROBLEM.sample(N_ROWS, rng)
-        return np.mean((tree.fit(X, y).predict(X) - y) ** 2), tree.predict(GRID)
+        X, y = problem.sample(n_rows, rng)
+        return np.mean((tree.fit(X, y).predict(X) - y) ** 2), tree.predict(inputs)
 
     training_errors, fits = zip(*replicate(fit, N_SETS // 5, seed, n_jobs=1), strict=True)
     return Depth(
         squared_bias=term(study, "squared_bias", ".2f"),
         variance=term(study, "variance", ".2f"),
-        test_error=Number.mean(study.errors + PROBLEM.noise**2, ".2f"),
+        test_error=Number.mean(study.errors + problem.noise**2, ".2f"),
         training_error=Number.mean(np.round(training_errors, 12), ".2f"),
         fits=np.array(fits[:N_SHOWN]),
-        mean_fit=PROBLEM.truth(GRID) + study.bias_at,
+        mean_fit=problem.truth(inputs) + study.bias_at,
     )
 
 
-def run(seed: int = 0) -> TreeDepth:
-    rows = {depth: measure(depth, seed) for depth in DEPTHS}
+def run(seed: int = 0, problem: RegressionProblem = PROBLEM, n_rows: int = N_ROWS) -> TreeDepth:
+    rows = {depth: measure(depth, seed, problem, n_rows) for depth in DEPTHS}
     biases, variances, test, training = (
         np.array([getattr(row, name).value for row in rows.values()])
         for name in ("squared_bias", "variance", "test_error", "training_error")
@@ -108,6 +115,10 @@ def run(seed: int = 0) -> TreeDepth:
         ),
         variance_is_noise=Claim(
             "its variance is a little more than that of the noise", 1 < variances[-1] / noise < 1.15
+        ),
+        depth_trades=Claim.general(
+            "depth removes most of the bias, and a deep tree's error is mostly variance",
+            biases[-1] < biases[0] / 2 and variances[-1] > 2 * biases[-1],
         ),
         grid=GRID[:, 0],
         truth=PROBLEM.truth(GRID),

@@ -10,6 +10,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/01-one-tree.qmd"
+SETTING = "the exercises' own small problems"
 
 N_ROWS = 100
 N_SETS = 1_000
@@ -64,16 +65,16 @@ def run(seed: int = 0) -> TreeExercises:
         gini_before=Number(2 * (20 / 80) * (60 / 80)),
         gini_after=Number(50 / 80 * 2 * (20 / 50) * (30 / 50)),
         board_decrease=Number(board.tree_.decrease[0]),
-        two_levels_solve=Claim(
+        two_levels_solve=Claim.proved(
             "two levels classify all four corners correctly", board.score(corners, colours) == 1
         ),
         n_sets=Number(N_SETS),
         many_values_win=Number.mean(replicate(picks_continuous, N_SETS, seed, n_jobs=1), ".0%"),
-        logarithm_is_harmless=Claim(
+        logarithm_is_harmless=Claim.proved(
             "every training row gets the same prediction as before",
             np.allclose(plain.predict(X), logged.predict(np.log(X))),
         ),
-        stays_flat=Claim(
+        stays_flat=Claim.proved(
             "the prediction stays at that of the last training row",
             np.allclose(plain.predict([[2.0], [100.0]]), plain.predict([[X.max()]])),
         ),

@@ -6,15 +6,21 @@ from typing import Any
 import numpy as np
 
 from ensembles import DecisionTreeClassifier
+from ensembles.datasets import ClassificationProblem, Twonorm
 from ensembles.experiments._shared.two_classes import N_ROWS, PROBLEM
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/01-one-tree.qmd"
+SETTING = "trees of depth three, on 100 rows of a logistic problem with two features"
 
 DEPTH = 3
 N_SETS = 51
 N_INPUTS = 1_000
+WIDER = {
+    "on twonorm with five features": {"problem": Twonorm(5)},
+    "with 400 rows": {"n_rows": 400},
+}
 
 
 @dataclass(frozen=True)
@@ -58,9 +64,11 @@ def deletions(X: np.ndarray, y: np.ndarray, inputs: np.ndarray) -> np.ndarray:
     return np.array(effects)
 
 
-def run(seed: int = 0) -> TreeInstability:
+def run(
+    seed: int = 0, problem: ClassificationProblem = PROBLEM, n_rows: int = N_ROWS
+) -> TreeInstability:
     def draw(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return *PROBLEM.sample(N_ROWS, rng), PROBLEM.inputs(N_INPUTS, rng)
+        return *problem.sample(n_rows, rng), problem.sample(N_INPUTS, rng)[0]
 
     sets = replicate(draw, N_SETS, seed, n_jobs=1)
     effects = np.array([deletions(*one) for one in sets])
@@ -69,7 +77,7 @@ def run(seed: int = 0) -> TreeInstability:
     median = np.argsort(by_tree, kind="stable")[N_SETS // 2]
     X, y, _ = sets[median]
     changed = effects[median, :, 0]
-    deleted = np.arange(N_ROWS) == changed.argmax()
+    deleted = np.arange(n_rows) == changed.argmax()
     return TreeInstability(
         depth=Number(DEPTH),
         n_sets=Number(N_SETS),
@@ -77,7 +85,9 @@ def run(seed: int = 0) -> TreeInstability:
         tree_changed=Number.mean(by_tree, ".0%"),
         line_changed=Number.mean(by_line, ".1%"),
         root_changes=Number.mean(new_root, ".0%"),
-        tree_is_less_stable=Claim("is several times steadier", by_tree.mean() > 3 * by_line.mean()),
+        tree_is_less_stable=Claim.general(
+            "is several times steadier", by_tree.mean() > 3 * by_line.mean()
+        ),
         most_rows_do_nothing=Claim(
             "most rows can be deleted without changing a single prediction",
             np.mean(effects[..., 0] == 0) > 0.5,

@@ -10,6 +10,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/04-out-of-bag.qmd"
+SETTING = "40 simulated patients, and a random walk of 150 days"
 
 N_PATIENTS, N_NEW_PATIENTS, N_FOLDS, N_GROUPED_SETS = 40, 500, 5, 30
 VISITS, JITTER = (1, 2, 3, 5), 0.02

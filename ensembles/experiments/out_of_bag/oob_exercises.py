@@ -10,6 +10,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/04-out-of-bag.qmd"
+SETTING = "20 rows with 200 useless features"
 
 RESPONSES = np.array([2, 4, 6, 9])
 COUNTS = np.array([[2, 1, 1, 0], [0, 2, 0, 2], [0, 4, 0, 0]])

@@ -16,6 +16,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import jackknife, replicate
 
 CHAPTER = "chapters/04-out-of-bag.qmd"
+SETTING = "bags of 200 on 500 rows of Friedman 1"
 
 N_SETS, FEW, FIRST_DRAWN = 100, 20, 10
 

@@ -18,6 +18,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/04-out-of-bag.qmd"
+SETTING = "a bag of 200 on 500 rows of Friedman 1"
 
 N_FRESH, N_SEEDS, N_SHOWN = 100_000, 12, 30
 

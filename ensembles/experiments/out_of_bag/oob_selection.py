@@ -12,6 +12,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/04-out-of-bag.qmd"
+SETTING = "100 rows, of a logistic problem and of pure noise"
 
 N_ROWS, N_TREES, N_FRESH, N_SETS = 100, 50, 500, 100
 SLOPES = (1.0, 1.0, 0.5, 0.5, 0.0, 0.0)

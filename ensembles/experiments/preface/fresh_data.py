@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ensembles import BaggingRegressor, DecisionTreeRegressor
+from ensembles.experiments._shared.scores import positive
 from ensembles.experiments._shared.sine import N_ROWS, N_TREES, PROBLEM
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "index.qmd"
+SETTING = "the sine with a jump, with 100 rows"
 
 N_SETS = 12
 GRID = PROBLEM.grid(500)
@@ -40,7 +42,7 @@ def run(seed: int = 0) -> FreshData:
         n_trees=Number(N_TREES),
         bags_stay_closer=Claim(
             "the averages stay closer to the truth",
-            np.mean((bags - truth) ** 2) < np.mean((trees - truth) ** 2),
+            positive(np.mean((trees - truth) ** 2 - (bags - truth) ** 2, axis=1)),
         ),
         grid=GRID[:, 0],
         truth=truth,

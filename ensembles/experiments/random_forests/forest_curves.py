@@ -11,6 +11,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import jackknife, replicate
 
 CHAPTER = "chapters/05-random-forests.qmd"
+SETTING = "400 rows of two-class clouds with 20 features, and for the listing 500 of waveform"
 
 N_ROWS, N_FEATURES, N_INFORMATIVE, FLIPPED = 400, 20, 8, 0.05
 N_TREES, N_SETS, FEW, ENOUGH = 300, 50, 10, 100

@@ -11,6 +11,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/05-random-forests.qmd"
+SETTING = "one useful feature among ten"
 
 VOTES = np.array([[8, 1, 1], [4, 3, 3], [4, 6, 0], [7, 0, 3]])  # the true class first
 N_SETS = 20

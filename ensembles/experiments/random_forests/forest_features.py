@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ensembles import RandomForestRegressor
-from ensembles.datasets import Friedman1
+from ensembles.datasets import Friedman1, LinearNormal, RegressionProblem
 from ensembles.diagnostics.bias_variance import paired
 from ensembles.experiments._shared.forest_sweeps import (
     N_ROWS,
@@ -16,16 +16,22 @@ from ensembles.experiments._shared.forest_sweeps import (
     forest,
     sweep,
 )
-from ensembles.experiments._shared.terms import N_INPUTS
+from ensembles.experiments._shared.scores import above
+from ensembles.experiments._shared.terms import N_INPUTS, ratio
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/05-random-forests.qmd"
+SETTING = "200 rows of Friedman 1"
 
-N_SETS = 30
+PROBLEM, N_SETS = Friedman1(), 30
 ROOT_TREES, DEFAULT, FLAT_FROM, FLAT_WITHIN = 1000, 3, 6, 0.05
 LINE, N_AVERAGED, N_SHOWN = np.linspace(0, 1, 31), 50, 10
 TERMS = ("error", "squared_bias", "variance", "member_error", "member_variance", "correlation")
+WIDER = {
+    "on a linear problem": {"problem": LinearNormal([3, 2, 2, 1, 1, 0, 0, 0, 0, 0])},
+    "with 800 rows": {"n_rows": 800},
+}
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,7 @@ class ForestFeatures(Result):
     flat_within: Number
     trees_improve: Claim
     correlation_rises: Claim
+    trade: Claim
     bias_dominates: Claim
     flat: Claim
     m: np.ndarray
@@ -92,9 +99,11 @@ def fitted_effects(m: int, seed: int) -> list[np.ndarray]:
     return replicate(fit, N_SHOWN, seed)
 
 
-def run(seed: int = 0) -> ForestFeatures:
+def run(
+    seed: int = 0, problem: RegressionProblem = PROBLEM, n_rows: int = N_ROWS
+) -> ForestFeatures:
     d = Friedman1().n_features
-    studies = sweep(forest, range(1, d + 1), Friedman1(), N_SETS, seed)
+    studies = sweep(forest, range(1, d + 1), problem, N_SETS, seed, n_rows)
     curves = {term: curve(studies, term) for term in TERMS}
     errors, roots = curves["error"], {m: root_shares(m, seed) for m in (d, DEFAULT, 1)}
     favourite = roots[d].argmax()
@@ -128,6 +137,13 @@ def run(seed: int = 0) -> ForestFeatures:
         correlation_rises=Claim(
             "every extra candidate makes the trees more alike",
             bool(np.all(np.diff(curves["correlation"]) > 0)),
+        ),
+        trade=Claim.general(
+            "fewer candidates give less correlated trees and a forest with less variance, but more "
+            "bias",
+            above(ratio("correlation", studies[d], studies[DEFAULT]), 1)
+            and above(ratio("variance", studies[d], studies[DEFAULT]), 1)
+            and above(ratio("squared_bias", studies[DEFAULT], studies[d]), 1),
         ),
         bias_dominates=Claim(
             "most of the error is bias", bool(np.all(curves["squared_bias"] > errors / 2))

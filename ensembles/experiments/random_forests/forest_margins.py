@@ -11,6 +11,7 @@ from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
 CHAPTER = "chapters/05-random-forests.qmd"
+SETTING = "300 rows of twonorm and of waveform"
 
 N_ROWS, N_TEST, N_TREES, N_SETS = 300, 1000, 300, 16
 CANDIDATES, DEFAULT = (1, 2, 4, 8, 20), 4

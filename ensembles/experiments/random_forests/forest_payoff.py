@@ -11,6 +11,7 @@ from ensembles.experiments._shared.forest_sweeps import curve, forest, sweep
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/05-random-forests.qmd"
+SETTING = "two noisy linear problems with 100 rows and 30 features"
 
 N_ROWS, N_FEATURES, N_SETS, NOISE = 100, 30, 30, 2.0
 CORRELATION, N_RELEVANT, SMALL = 0.5, 2, 2

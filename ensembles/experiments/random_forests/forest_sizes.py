@@ -7,9 +7,12 @@ import numpy as np
 from ensembles.datasets import Friedman1
 from ensembles.diagnostics.bias_variance import BiasVariance, paired
 from ensembles.experiments._shared.forest_sweeps import curve, forest, sweep
+from ensembles.experiments._shared.scores import above
+from ensembles.experiments._shared.terms import ratio
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/05-random-forests.qmd"
+SETTING = "200 rows of Friedman 1, with weak and with strong noise"
 
 M, N_SETS, QUIET, NOISY = 7, 20, 1, 8
 LEAVES, CLASSIC = (1, 2, 3, 5, 10, 20), 5
@@ -88,7 +91,7 @@ def run(seed: int = 0) -> ForestSizes:
         ),
         large_subsamples_correlate=Claim(
             "three quarters of the rows give more",
-            drawn["without"][0.75].correlation > bootstrap.correlation,
+            above(ratio("correlation", drawn["without"][0.75], bootstrap), 1),
         ),
         smaller_helps_in_noise=Claim(
             "the best sample is well below the full size",

@@ -5,18 +5,33 @@ from dataclasses import dataclass
 import numpy as np
 
 from ensembles import BaggingRegressor, ExtraTreesRegressor
-from ensembles.datasets import Friedman1
-from ensembles.experiments._shared.forest_sweeps import N_TREES, curve, estimate, forest, sweep
+from ensembles.datasets import Friedman1, LinearNormal, RegressionProblem
+from ensembles.experiments._shared.forest_sweeps import (
+    N_ROWS,
+    N_TREES,
+    curve,
+    estimate,
+    forest,
+    sweep,
+)
+from ensembles.experiments._shared.scores import below
+from ensembles.experiments._shared.terms import ratio
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "chapters/05-random-forests.qmd"
+SETTING = "200 rows of Friedman 1"
 
+PROBLEM = Friedman1()
 N_SETS, CANDIDATES, COMPARED = 20, (2, 4, 6, 8, 10), 8
 FOREST, SUBSPACES, EXTRA = "Random forest", "Random subspaces", "Extra trees"
 METHODS = {
     FOREST: forest,
     SUBSPACES: lambda m: BaggingRegressor(n_estimators=N_TREES, max_features=m, bootstrap=False),
     EXTRA: lambda m: ExtraTreesRegressor(N_TREES, max_features=m),
+}
+WIDER = {
+    "on a linear problem": {"problem": LinearNormal([3, 2, 2, 1, 1, 0, 0, 0, 0, 0])},
+    "with 800 rows": {"n_rows": 800},
 }
 
 
@@ -42,9 +57,12 @@ class ForestVariants(Result):
     correlations: dict[str, np.ndarray]
 
 
-def run(seed: int = 0) -> ForestVariants:
+def run(
+    seed: int = 0, problem: RegressionProblem = PROBLEM, n_rows: int = N_ROWS
+) -> ForestVariants:
     studies = {
-        name: sweep(build, CANDIDATES, Friedman1(), N_SETS, seed) for name, build in METHODS.items()
+        name: sweep(build, CANDIDATES, problem, N_SETS, seed, n_rows)
+        for name, build in METHODS.items()
     }
     errors = {name: curve(each, "error") for name, each in studies.items()}
     correlations = {name: curve(each, "correlation") for name, each in studies.items()}
@@ -60,7 +78,7 @@ def run(seed: int = 0) -> ForestVariants:
             "random subspaces lose to the forest at every $m$",
             bool(np.all(errors[SUBSPACES] > errors[FOREST])),
         ),
-        extra_less_correlated=Claim(
+        extra_less_correlated=Claim.general(
             "extra trees are less correlated than the forest's trees at every $m$",
             bool(np.all(correlations[EXTRA] < correlations[FOREST])),
         ),
@@ -70,7 +88,7 @@ def run(seed: int = 0) -> ForestVariants:
         ),
         extra_less_biased=Claim(
             "they have less of it than the forest",
-            studies[EXTRA][COMPARED].squared_bias < studies[FOREST][COMPARED].squared_bias,
+            below(ratio("squared_bias", studies[EXTRA][COMPARED], studies[FOREST][COMPARED]), 1),
         ),
         m=np.array(CANDIDATES),
         errors=errors,

@@ -16,7 +16,8 @@ from ensembles.experiments._shared import ames
 from ensembles.experiments._shared.ames import rmse
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/14-real-problem.qmd"
+CHAPTER = "chapters/18-real-problem.qmd"
+SETTING = "the Ames house sales"
 
 N_ROUNDS, DEPTH, LEARNING_RATE = 500, 4, 0.05
 HUGE = 4000  # square feet; the data's author suggests setting larger houses aside

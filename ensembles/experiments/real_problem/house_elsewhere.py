@@ -11,7 +11,8 @@ from ensembles.experiments._shared.ames import rmse
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import jackknife
 
-CHAPTER = "chapters/14-real-problem.qmd"
+CHAPTER = "chapters/18-real-problem.qmd"
+SETTING = "the Ames house sales"
 
 N_FOLDS, N_TREES = 5, 50
 

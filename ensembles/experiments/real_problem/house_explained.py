@@ -8,7 +8,8 @@ from ensembles import accumulated_effects, partial_dependence, shapley_values
 from ensembles.experiments._shared import ames
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/14-real-problem.qmd"
+CHAPTER = "chapters/18-real-problem.qmd"
+SETTING = "the Ames house sales"
 
 SMALL, LARGE, HUGE = 1000, 2000, (3000, 4000)  # square feet
 N_BACKGROUND, N_COMPARED = 100, 40

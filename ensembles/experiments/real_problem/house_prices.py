@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ensembles import correlated_groups, forest_quantiles, permutation_importance
+from ensembles import correlated_groups, permutation_importance, prediction_intervals
 from ensembles.experiments._shared import ames
 from ensembles.experiments._shared.ames import rmse, share
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/14-real-problem.qmd"
+CHAPTER = "chapters/18-real-problem.qmd"
+SETTING = "the Ames house sales"
 
-COVERAGE, N_BANDS, N_LISTED, N_DRAWN = 0.9, 4, 3, 7
-TAILS = np.arange(1, 26) / 100
+COVERAGE, N_LISTED, N_DRAWN = 0.9, 3, 7
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Table:
     n_features: Number
     n_categorical: Number
     n_with_gaps: Number
-    complete_rows: Number
+    no_row_is_whole: Claim
     first_year: Number
     last_year: Number
     impossible_year: Number
@@ -33,12 +33,10 @@ class Table:
 class Tuning:
     n_trial_trees: Number
     n_trees: Number
-    candidates: Number
-    leaf: Number
+    winner_is_default: Claim
     error: Number
     runner_up_gap: Number
     worst_gap: Number
-    default_will_do: Claim
     candidates_tried: np.ndarray
     errors: np.ndarray
 
@@ -58,28 +56,12 @@ class Evaluation:
 
 
 @dataclass(frozen=True)
-class Interval:
-    coverage: Number
-    ratio: Number  # of the upper price to the lower, for the median house
-    by_band: np.ndarray
-
-
-@dataclass(frozen=True)
 class Intervals:
     promised: Number
-    raw_out_of_bag: Number
-    low: Number
-    high: Number
-    raw: Interval
-    tuned: Interval
-    constant: Interval
-    constant_when_unsure: Number
-    tuned_when_unsure: Number
-    raw_overcovers: Claim
-    tuned_is_right: Claim
-    constant_fails_when_unsure: Claim
-    nominal: np.ndarray
-    out_of_bag: np.ndarray
+    coverage: dict[str, Number]
+    ratio: dict[str, Number]  # of the upper price to the lower, for the median house
+    keep_the_promise: Claim
+    hard_houses_need_more: Claim
 
 
 @dataclass(frozen=True)
@@ -106,7 +88,7 @@ def describe(study: ames.Study) -> Table:
         n_features=Number(X.shape[1]),
         n_categorical=Number(X.select_dtypes(exclude="number").shape[1]),
         n_with_gaps=Number(X.isna().any().sum()),
-        complete_rows=Number(len(X.dropna())),
+        no_row_is_whole=Claim("not one row is complete", X.dropna().empty),
         first_year=Number(X["Yr.Sold"].min(), "d"),
         last_year=Number(X["Yr.Sold"].max(), "d"),
         impossible_year=Number(X["Garage.Yr.Blt"].max(), "d"),
@@ -121,14 +103,13 @@ def tuning(study: ames.Study) -> Tuning:
     return Tuning(
         n_trial_trees=Number(ames.N_TRIAL_TREES),
         n_trees=Number(ames.N_TREES),
-        candidates=Number.draw(int(study.forest.get_params()["max_features"] * d)),
-        leaf=Number.draw(study.forest.min_samples_leaf),
+        winner_is_default=Claim.draw(
+            "the winner is the default: a third of the features, and fully grown trees",
+            default == errors.min(),
+        ),
         error=rmse(ranked[0]),
         runner_up_gap=rmse(ranked[1], ranked[0]),
         worst_gap=rmse(ranked[-1], ranked[0]),
-        default_will_do=Claim(
-            "the default settings would have done as well", default < 1.02 * errors.min()
-        ),
         candidates_tried=(np.array(ames.SHARES) * d).astype(int),
         errors=errors,
     )
@@ -158,47 +139,27 @@ def evaluation(study: ames.Study) -> Evaluation:
 
 
 def intervals(study: ames.Study) -> Intervals:
-    forest, X, y = study.forest, study.X, study.y
-    low, high = np.split(forest_quantiles(forest, X, y, levels=[*TAILS, *(1 - TAILS)]), 2)
-    covered = np.mean((low <= y) & (y <= high), axis=1)
-    nominal, tail = (1 - COVERAGE) / 2, TAILS[np.argmin(np.abs(covered - COVERAGE))]
-
-    raw, tuned = (
-        forest_quantiles(forest, X, y, study.X_test, levels=[t, 1 - t]) for t in (nominal, tail)
-    )
-    margins = np.quantile(y - forest.predict_oob(X), [nominal, 1 - nominal])
-    constant = forest.predict(study.X_test) + margins[:, None]
-    # Rounding keeps equal widths equal, whatever the last bit of a logarithm.
-    rank = np.argsort(np.argsort((raw[1] - raw[0]).round(9), kind="stable"))
-    band = rank * N_BANDS // len(rank)
-    hits = [(low <= study.y_test) & (study.y_test <= high) for low, high in (raw, tuned, constant)]
-    kinds = [
-        Interval(
-            share(inside),
-            Number.draw(np.exp(np.median(bounds[1] - bounds[0])), ".2f"),
-            np.bincount(band, inside) / np.bincount(band),
-        )
-        for bounds, inside in zip((raw, tuned, constant), hits, strict=True)
-    ]
-    unsure = band == N_BANDS - 1
+    low, high = prediction_intervals(study.forest, study.X, study.y, study.X_test, COVERAGE)
+    hits, widths = (low <= study.y_test) & (study.y_test <= high), high - low
+    quarters = np.array_split(np.argsort(widths.round(9), kind="stable"), 4)
+    parts = {"all": np.arange(len(hits)), "narrowest": quarters[0], "widest": quarters[-1]}
+    coverage = {name: share(hits[rows]) for name, rows in parts.items()}
+    errors = np.abs(study.forest.predict(study.X_test) - study.y_test)
     return Intervals(
         promised=Number(COVERAGE, ".0%"),
-        raw_out_of_bag=Number.draw(np.interp(nominal, TAILS, covered), ".0%"),
-        low=Number.draw(tail, ".0%"),
-        high=Number.draw(1 - tail, ".0%"),
-        raw=kinds[0],
-        tuned=kinds[1],
-        constant=kinds[2],
-        constant_when_unsure=share(hits[2][unsure]),
-        tuned_when_unsure=share(hits[1][unsure]),
-        raw_overcovers=Claim("wider than they need to be", hits[0].mean() > COVERAGE + 0.03),
-        tuned_is_right=Claim("keep the promise", abs(hits[1].mean() - COVERAGE) < 0.035),
-        constant_fails_when_unsure=Claim(
-            "the interval of one width fails just where a warning is needed",
-            hits[2][unsure].mean() < min(COVERAGE, hits[1][unsure].mean()) - 0.05,
+        coverage=coverage,
+        ratio={
+            name: Number.draw(np.exp(np.median(widths[rows])), ".2f")
+            for name, rows in parts.items()
+        },
+        keep_the_promise=Claim.draw(
+            "within two standard errors of the promise",
+            abs(hits.mean() - COVERAGE) < 2 * coverage["all"].error.value,
         ),
-        nominal=1 - 2 * TAILS,
-        out_of_bag=covered,
+        hard_houses_need_more=Claim(
+            "the houses with the widest intervals really are the ones that it misses by most",
+            errors[quarters[-1]].mean() > 2 * errors[quarters[0]].mean(),
+        ),
     )
 
 

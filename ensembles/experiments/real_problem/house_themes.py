@@ -10,7 +10,8 @@ from ensembles import drop_column_importance, permutation_importance
 from ensembles.experiments._shared import ames
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/14-real-problem.qmd"
+CHAPTER = "chapters/18-real-problem.qmd"
+SETTING = "the Ames house sales"
 
 N_REFIT_TREES, N_REPEATS, LOSS = 150, 10, "squared_error"
 
@@ -80,10 +81,10 @@ def run(seed: int = 0) -> HouseThemes:
         ),
         group_exceeds_parts=Claim(
             "more than the sum of their separate scores",
-            together["Size"] > singly.importances_mean.sum(),
+            together["Size"] > 1.25 * singly.importances_mean.sum(),
         ),
         all_are_replaceable=Claim(
-            "no theme costs half as much to leave out as size or quality cost to shuffle",
+            "even the leading themes can mostly be replaced",
             2 * refitted.importances_mean.max() < min(together["Size"], together["Quality"]),
         ),
         date_is_idle=Claim(

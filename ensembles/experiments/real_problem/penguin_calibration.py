@@ -16,7 +16,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from ensembles import RandomForestClassifier
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/14-real-problem.qmd"
+CHAPTER = "chapters/18-real-problem.qmd"
+SETTING = "the Palmer penguins"
 
 LABELS = ["Species", "Island"]
 MEASURES = [
@@ -129,6 +130,8 @@ def run(seed: int = 0) -> PenguinCalibration:
         lost_error=lost,
         refitted_error=refitted,
         is_timid=Claim("the forest is too timid", slopes.min() > 1.2),
-        recalibrating_helps=Claim("the Brier score improves", gain.value > 0),
-        losing_hurts=Claim("the error rises", lost.value > raw.error.value),
+        recalibrating_helps=Claim.draw(
+            "the Brier score improves", gain.value > 2 * gain.error.value
+        ),
+        losing_hurts=Claim("the error rises", lost.value > 1.2 * raw.error.value),
     )

@@ -8,12 +8,12 @@ import numpy as np
 from scipy.stats import entropy
 
 from ensembles import ExtraTreesClassifier, impurity_importance
+from ensembles.experiments._shared.segments import SEGMENTS
 from ensembles.ledger import Claim, Number, Result
 
 CHAPTER = "appendices/reproduction.qmd"
+SETTING = "the seven-segment display"
 
-DIGITS = "1110111 0010010 1011101 1011011 0111010 1101011 1101111 1010010 1111111 1111011"
-SEGMENTS = np.array([[int(lit) for lit in digit] for digit in DIGITS.split()])
 N_TREES = 200_000
 
 
@@ -55,11 +55,11 @@ def run(seed: int = 0) -> LouppeTable:
         forest={j + 1: Number(scores[j], ".3f", errors[j]) for j in range(len(scores))},
         formula_total=Number(limits.sum(), ".4f"),
         forest_total=Number(scores.sum(), ".4f"),
-        forest_matches_formula=Claim(
+        forest_matches_formula=Claim.proved(
             "the forest agrees with the formula to within its Monte Carlo error",
             bool((np.abs(scores - limits) < 3.5 * errors).all()),
         ),
-        totals_are_the_entropy=Claim(
+        totals_are_the_entropy=Claim.proved(
             "both columns add up to the entropy of the digit",
             bool(np.allclose([limits.sum(), scores.sum()], np.log2(len(SEGMENTS)))),
         ),

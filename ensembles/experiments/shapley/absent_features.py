@@ -14,7 +14,8 @@ from ensembles.experiments._shared.scores import positive
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
-CHAPTER = "chapters/12-shapley.qmd"
+CHAPTER = "chapters/15-shapley.qmd"
+SETTING = "1,000 rows of a linear problem with two correlated features"
 
 CORRELATIONS, R = (0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99), 0.9
 N_ROWS, N_TREES, N_SETS, N_BACKGROUND, NOISE = 1000, 30, 20, 200, 0.5
@@ -84,9 +85,9 @@ def run(seed: int = 0) -> AbsentFeatures:
             name: {kind: Number.mean(each, ".2f") for kind, each in zip(KINDS, own, strict=True)}
             for name, own in {"forest": forest, "bag": bag}.items()
         },
-        formulas_hold=Claim(
+        formulas_hold=Claim.proved(
             "the definition, computed directly, gives just these",
-            np.allclose(perfect, [[2, 0], [2 - R, R]]),
+            np.allclose(perfect, [[2.0, 0.0], [2 - R, R]]),
         ),
         bag_ignores_it=Claim("next to nothing", abs(bag[0].mean()) < 0.08),
         forest_credits_it=Claim("a good share", positive(forest[0] - 0.25)),

@@ -10,7 +10,8 @@ import ensembles as en
 from ensembles.experiments._shared import credit
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/12-shapley.qmd"
+CHAPTER = "chapters/15-shapley.qmd"
+SETTING = "the table credit_data"
 
 N_BACKGROUND, N_EXPLAINED, N_NAMED, N_LISTED, N_REFITS, N_REFUSED = 100, 300, 7, 3, 8, 30
 SWARMED = ("Income", "Records", "Seniority", "Amount", "Assets")
@@ -96,7 +97,7 @@ def run(seed: int = 0) -> OneApplicant:
         ),
         control_step=Number.draw(control.max(), ".2f"),
         control_explains_too=Claim("gets reasons too", control.max() > 0.03),
-        same_reason={name: Number.draw(np.mean(each), ".0%") for name, each in same.items()},
+        same_reason={name: Number.draw(sum(each) / N_REFITS, ".0%") for name, each in same.items()},
         reasons_move=Claim(
             "the main reason is less firm than an exact method suggests",
             np.mean(same["training"]) < 0.95,

@@ -11,7 +11,8 @@ from ensembles.experiments._shared import pencil
 from ensembles.experiments._shared.coalitions import over_all_orders
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/12-shapley.qmd"
+CHAPTER = "chapters/15-shapley.qmd"
+SETTING = "two trees on eight rows"
 
 ROW = pencil.X[1]
 KNOWN = {"neither": (), "x1": (0,), "x2": (1,), "both": (0, 1)}
@@ -67,7 +68,7 @@ def run(seed: int = 0) -> PencilShares:
         steps={"x1": numbers([x1 - neither, both - x1]), "x2": numbers([both - x2, x2 - neither])},
         path_worth={label: Number(path(KNOWN[label])) for label in ("neither", "x1", "x2")},
         path_shares=numbers(path_shares),
-        library_agrees=Claim(
+        library_agrees=Claim.proved(
             "the library finds the same values of both kinds",
             np.allclose(en.shapley_values(forest, [ROW], pencil.X).values, shares["forest"])
             and np.allclose(en.shapley_values(first, [ROW]).values, path_shares),

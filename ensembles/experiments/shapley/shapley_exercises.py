@@ -8,7 +8,8 @@ from ensembles.experiments._shared import credit
 from ensembles.experiments._shared.coalitions import over_all_orders
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/12-shapley.qmd"
+CHAPTER = "chapters/15-shapley.qmd"
+SETTING = "the table credit_data"
 
 R, N_BACKGROUND = 0.9, 100
 

@@ -13,7 +13,8 @@ from ensembles.experiments._shared.scores import positive
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
-CHAPTER = "chapters/12-shapley.qmd"
+CHAPTER = "chapters/15-shapley.qmd"
+SETTING = "four simulated problems with 200 and with 2,000 rows, and the table credit_data"
 
 SIZES, N_TREES, N_SETS, N_TEST, N_SIZED = (200, 2000), 30, 30, 300, 40
 # The problem, and the features that are shown.
@@ -84,7 +85,7 @@ def run(seed: int = 0) -> ShapleyRankings:
     noise, copy, block, friedman = found.values()
     truth, real, names = true_shares(), on_credit(seed), ("size", "loss")
     misses = np.abs(friedman[:, :, 1].mean(axis=0) - truth).sum(axis=1)
-    flags = [np.sum(each.interval()[0] > 0) for each in real["shuffled"]]
+    flags = [int(np.sum(each.interval()[0] > 0)) for each in real["shuffled"]]
     d = len(real["real"][0].feature_names)
     return ShapleyRankings(
         sizes=tuple(Number(n) for n in SIZES),
@@ -103,8 +104,8 @@ def run(seed: int = 0) -> ShapleyRankings:
             positive(noise[:, :, 0, 4] - noise[:, :, 0, 0]),
         ),
         loss_does_not=Claim(
-            "no feature's share of the loss averages above zero",
-            bool((noise[:, :, 1].mean(axis=0) < 0.0005).all()),
+            "the shares of the loss average below zero",
+            positive(-noise[:, :, 1].sum(axis=2)),
         ),
         copy_shares=Claim(
             "the copy takes over a third of the pair's credit",

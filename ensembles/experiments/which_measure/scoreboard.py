@@ -1,35 +1,23 @@
 """How often does each importance measure get a known answer right?"""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
-import ensembles as en
 from ensembles.datasets import trials
+from ensembles.experiments._shared.scores import positive, share
+from ensembles.experiments.which_measure import _contests
+from ensembles.experiments.which_measure._contests import LEVEL, PROBLEMS, TESTS, examine
 from ensembles.ledger import Claim, Number, Result
 from ensembles.replication import replicate
 
-CHAPTER = "chapters/10-which-measure.qmd"
+CHAPTER = "chapters/12-which-measure.qmd"
+SETTING = "the scoreboard's seven problems, with 120, 400 and 1,000 rows and forests of 40 trees"
 
-N_REPLICATIONS = 60
-N_ROWS, N_BLOCK_ROWS = 120, 200
-N_TREES, N_EXPLAINED = 40, 64
-N_PERMUTATIONS, N_CORRECTED, N_PARTIAL = 19, 3, 10
-LEVEL, CRITICAL = 0.05, 1.645
-
-PROBLEMS = {
-    "no_signal": (trials.no_signal, N_ROWS),
-    "weak_signal": (trials.weak_signal, N_ROWS),
-    "block": (trials.correlated_block, N_BLOCK_ROWS),
-    "copy": (trials.near_copy, N_ROWS),
-    "groups": (trials.unequal_groups, N_ROWS),
-    "interaction": (trials.interaction, N_ROWS),
-    "leak": (trials.leak, N_ROWS),
-}
-# The problem, the features that should rank higher, and those that they should all beat.
+REPLICATIONS = {120: 60, 400: 24, 1000: 16}  # by the number of rows
+# The problem, the features that a reader expects to rank higher, and those they should all beat.
 CONTESTS = {
     "levels": ("no_signal", [0], [3]),
     "weak": ("weak_signal", [0], [1, 2, 3, 4]),
@@ -40,6 +28,7 @@ CONTESTS = {
     "original": ("copy", [0], [2]),
     "group": ("groups", [1], [0]),
 }
+CORRELATED = ("leak", "bystander", "copy", "original", "group")
 # The problem and the feature. The first three add nothing to the others; the rest do.
 SUSPECTS = {
     "noise": ("no_signal", 3),
@@ -51,276 +40,238 @@ SUSPECTS = {
     "interaction": ("interaction", 0),
     "member": ("groups", 1),
 }
-TESTS = ("permutation_test", "impurity_test")
-FAIR = (
-    "corrected",
-    "partial",
-    "held_out",
-    "out_of_bag",
-    "default",
-    "conditional",
-    "grouped",
-    *TESTS,
-)
-UNIQUE = ("conditional", "drop_column")
+QUESTIONS = {
+    "related": ("impurity", "unbiased", "corrected", "partial", *TESTS),
+    "relied_on": ("held_out", "out_of_bag", "shapley_size", "shapley_loss"),
+    "as_groups": ("grouped",),
+    "adds": ("default", "conditional", "drop_column", "sobol"),
+}
+UNIQUE = ("conditional", "drop_column", "sobol")
+Board = dict[str, dict[str, np.ndarray]]  # by contest and measure, a share for each size
 
 
 @dataclass(frozen=True)
 class Scoreboard(Result):
-    n_replications: Number
-    n_rows: Number
-    n_block_rows: Number
+    sizes: tuple[Number, ...]
+    n_sets: tuple[Number, ...]
     n_trees: Number
     n_permutations: Number
     n_corrected: Number
     n_partial: Number
+    n_fresh: Number
     level: Number
-    largest_error: Number
     group_size: Number
-    weak_probabilities: tuple[Number, Number]
     block_correlation: Number
-    right: dict[str, dict[str, Number]]  # by contest and measure
-    alarms: dict[str, dict[str, Number]]  # by suspect and rule
-    bystander_scores: dict[str, Number]
-    small_score: Number
-    dropped_noise: Number
-    dropping_noise_helps: Claim
-    impurity_fails: Claim
-    remedies_find_weak: Claim
-    permutation_finds_interaction: Claim
-    leak_wins: Claim
-    bystander_wins: Claim
-    unique_measures_clear_it: Claim
-    unique_measures_hide_original: Claim
-    only_groups_recover: Claim
-    default_lies_between: Claim
-    default_misses_member: Claim
-    no_measure_wins: Claim
-    shuffle_errors_mislead: Claim
-    reliance_flags: Claim
-    copy_slips_through: Claim
-    tests_miss: Claim
-    leak_is_flagged: Claim
-    member_divides_rules: Claim
+    right: dict[str, dict[str, Number]]  # with the fewest rows, by contest and measure
+    alarms: dict[str, dict[str, Number]]  # the same, by suspect and rule
+    copy_alarms: dict[str, tuple[Number, ...]]  # by rule and size
+    dropped_noise_alarms: Number
+    findings: dict[str, Claim]
+    measures: tuple[str, ...]
+    as_expected: np.ndarray  # contests × sizes × measures
+    on_target: np.ndarray
     block_profiles: dict[str, np.ndarray]
     block_slopes: np.ndarray
 
 
-def both_tests(forest: Any, X: np.ndarray, y: np.ndarray, seed: int) -> tuple[Any, Any]:
-    """The standardised scores and the verdicts of the two `TESTS`, from one set of refits."""
-
-    def side_by_side(forest: Any, X: np.ndarray, y: np.ndarray) -> en.Importance:
-        shuffled = en.oob_permutation_importance(
-            forest, X, y, averaging="per_tree", random_state=seed
-        )
-        scores = [shuffled.importances_mean, en.impurity_importance(forest).importances_mean]
-        return replace(shuffled, importances_mean=np.concatenate(scores))
-
-    tested = en.importance_test(
-        forest, X, y, measure=side_by_side, n_permutations=N_PERMUTATIONS, random_state=seed
-    )
-    null, p_values = np.asarray(tested.null_importances), np.asarray(tested.p_values)
-    # So few shuffles leave the p-values of all strong features tied, and so no use for ranking.
-    standardised = (tested.importances_mean - null.mean(axis=1)) / null.std(axis=1)
-    return standardised.reshape(2, -1), p_values.reshape(2, -1) <= LEVEL
-
-
-def examine(problem: str, rng: np.random.Generator) -> dict[str, Any]:
-    """Every measure's scores, and every rule's verdicts, on one new data set."""
-    draw, n = PROBLEMS[problem]
-    (X, y), test, seed = draw(n, rng), draw(n, rng), int(rng.integers(2**31))
-    labelled = y.dtype.kind == "i"
-    kind = en.RandomForestClassifier if labelled else en.RandomForestRegressor
-    forest = kind(N_TREES, max_subset_levels=None, random_state=seed, n_jobs=1).fit(X, y)
-    unbiased = clone(forest).set_params(split_selection="unbiased").fit(X, y)
-    options: dict[str, Any] = {
-        "loss": "brier" if labelled else "squared_error",
-        "random_state": seed,
-    }
-    out_of_bag = partial(
-        en.oob_permutation_importance, forest, X, y, averaging="per_tree", **options
-    )
-    results = {
-        "impurity": en.impurity_importance(forest),
-        "unbiased": en.impurity_importance(unbiased),
-        "corrected": en.corrected_impurity_importance(
-            forest, X, y, n_repeats=N_CORRECTED, random_state=seed
-        ),
-        "partial": en.partial_permutation_importance(
-            forest, X, y, n_repeats=N_PARTIAL, random_state=seed
-        ),
-        "held_out": en.permutation_importance(forest, *test, **options),
-        "out_of_bag": out_of_bag(),
-        "default": en.oob_permutation_importance(forest, X, y, random_state=seed),
-        "conditional": out_of_bag(conditional=True),
-        "drop_column": en.drop_column_importance(forest, X, y, **options),
-        "shapley_size": en.shapley_values(forest, test[0][:N_EXPLAINED]).importance(),
-        "shapley_loss": en.shapley_importance(forest, *test, n_repeats=2, random_state=seed),
-    }
-    scores = {name: result.importances_mean for name, result in results.items()}
-    groups = en.correlated_groups(X)
-    together = out_of_bag(groups=groups)
-    group_of = {member: name for name, members in groups.items() for member in members}
-    scores["grouped"] = np.array([together[group_of[f"x{j}"]] for j in range(X.shape[1])])
-    standardised, significant = both_tests(forest, X, y, seed)
-    scores |= dict(zip(TESTS, standardised, strict=True))
-
-    def beyond_replicates(result: en.Importance) -> np.ndarray:
-        error = result.importances_std / np.sqrt(result.importances.shape[1] - 1)
-        return result.importances_mean > CRITICAL * error
-
-    verdicts = {
-        **dict(zip(TESTS, significant, strict=True)),
-        "over_shuffles": beyond_replicates(results["held_out"]),
-        "over_trees": beyond_replicates(results["out_of_bag"]),
-    }
-    for name in ("held_out", "out_of_bag", "default", *UNIQUE):
-        verdicts[name] = scores[name] > CRITICAL * results[name].standard_error
-    return {"scores": scores, "verdicts": verdicts}
-
-
-def share(outcomes: np.ndarray) -> Number:
-    """A share of the data sets; two added successes and failures keep its error above zero."""
-    padded = (outcomes.sum() + 2) / (len(outcomes) + 4)
-    return Number(outcomes.mean(), ".0%", np.sqrt(padded * (1 - padded) / len(outcomes)))
-
-
 def wins(scores: np.ndarray, higher: list[int], lower: list[int]) -> np.ndarray:
     """For each data set: 1 if the order is right, 0 if it is wrong, and a half for a tie."""
-    return (1 + np.sign(scores[:, higher].min(axis=1) - scores[:, lower].max(axis=1))) / 2
+    return (1 + np.sign(scores[..., higher].min(axis=-1) - scores[..., lower].max(axis=-1))) / 2
+
+
+def linear_targets(problem: str) -> dict[str, np.ndarray]:
+    """How strongly each feature of a linear problem is related to y, and what it adds."""
+    X, y = PROBLEMS[problem](100_000, np.random.default_rng(0))
+    precision = np.linalg.inv(np.cov(X.T))
+    covariances = np.cov(X.T, y)[-1, :-1]
+    return {
+        "related": covariances**2 / X.var(axis=0),
+        "adds": (precision @ covariances) ** 2 / np.diag(precision),
+    }
+
+
+def marks(contest: str, found: list[dict[str, Any]]) -> np.ndarray:
+    """The share of wins, by a reader's order and by each measure's own: 2 × sizes × measures."""
+    problem, *order = CONTESTS[contest]
+    exact = linear_targets(problem) if contest in CORRELATED else None
+    table: list[list[list[float]]] = []
+    for own in (each[problem] for each in found):
+        table.append([])
+        for question, measures in QUESTIONS.items():
+            target = 1 if exact is None else wins((own["targets"] | exact)[question], *order)
+            for name in measures:
+                won = wins(own["scores"][name], *order)
+                table[-1].append([won.mean(), 1 - np.abs(won - target).mean()])
+    return np.moveaxis(np.array(table), -1, 0)
+
+
+def play(n_rows: int, seed: int) -> dict[str, Any]:
+    """By problem, part and measure: data sets × features."""
+    found = {}
+    for k, problem in enumerate(PROBLEMS):
+        study = partial(examine, problem, n_rows)
+        sets = replicate(study, REPLICATIONS[n_rows], (seed, k), prefer="processes")
+        found[problem] = {
+            part: {name: np.array([each[part][name] for each in sets]) for name in names}
+            for part, names in sets[0].items()
+        }
+    return found
 
 
 def run(seed: int = 0) -> Scoreboard:
-    scores, verdicts = {}, {}
-    for position, problem in enumerate(PROBLEMS):
-        outcomes = replicate(
-            partial(examine, problem), N_REPLICATIONS, (seed, position), prefer="processes"
-        )
-        scores[problem], verdicts[problem] = (
-            {name: np.array([each[part][name] for each in outcomes]) for name in outcomes[0][part]}
-            for part in ("scores", "verdicts")
-        )
-    right = {
-        contest: {name: share(wins(table, *order)) for name, table in scores[problem].items()}
-        for contest, (problem, *order) in CONTESTS.items()
-    }
+    found = [play(n_rows, seed) for n_rows in REPLICATIONS]
+    measures = tuple(name for names in QUESTIONS.values() for name in names)
+    as_expected, on_target = np.stack([marks(contest, found) for contest in CONTESTS], axis=1)
+    right, own = (
+        {
+            c: dict(zip(measures, table.T, strict=True))
+            for c, table in zip(CONTESTS, each, strict=True)
+        }
+        for each in (as_expected, on_target)
+    )
+
+    def flags(suspect: str, rule: str) -> list[np.ndarray]:
+        problem, j = SUSPECTS[suspect]
+        return [each[problem]["verdicts"][rule][:, j] for each in found]
+
+    rules = [rule for rule in found[0]["leak"]["verdicts"] if rule != "sobol"]
     alarms = {
-        suspect: {rule: share(table[:, j]) for rule, table in verdicts[problem].items()}
-        for suspect, (problem, j) in SUSPECTS.items()
+        suspect: {rule: np.mean(flags(suspect, rule)[0]) for rule in rules} for suspect in SUSPECTS
     }
-    block = {name: scores["block"][name] for name in ("out_of_bag", *UNIQUE)}
-    dropped_noise = scores["copy"]["drop_column"][:, 3:].mean(axis=1)
+    copy_alarms = {
+        rule: tuple(map(share, flags("copy", rule))) for rule in (*UNIQUE, "drop_from_bag")
+    }
+    block = found[1]["block"]["scores"]
+    noise = found[0]["copy"]["scores"]["drop_column"][:, 3:].mean(axis=1)
+    dropped_noise = share(flags("noise", "drop_column")[-1])
+    found_later = min(
+        flags("small", rule)[-1].mean() for rule in ("held_out", "out_of_bag", "default")
+    )
+    tests_found = max(each.mean() for rule in TESTS for each in flags("small", rule))
     return Scoreboard(
-        n_replications=Number(N_REPLICATIONS),
-        n_rows=Number(N_ROWS),
-        n_block_rows=Number(N_BLOCK_ROWS),
-        n_trees=Number(N_TREES),
-        n_permutations=Number(N_PERMUTATIONS),
-        n_corrected=Number(N_CORRECTED),
-        n_partial=Number(N_PARTIAL),
+        sizes=tuple(map(Number, REPLICATIONS)),
+        n_sets=tuple(map(Number, REPLICATIONS.values())),
+        n_trees=Number(_contests.N_TREES),
+        n_permutations=Number(_contests.N_PERMUTATIONS),
+        n_corrected=Number(_contests.N_CORRECTED),
+        n_partial=Number(_contests.N_PARTIAL),
+        n_fresh=Number(_contests.N_FRESH),
         level=Number(LEVEL, ".0%"),
-        largest_error=Number(50 / np.sqrt(N_REPLICATIONS), ".0f"),
         group_size=Number(trials.GROUP_SIZE),
-        weak_probabilities=(Number(0.5 - trials.WEAK_SHIFT), Number(0.5 + trials.WEAK_SHIFT)),
         block_correlation=Number(trials.BLOCK_CORRELATION),
-        right=right,
-        alarms=alarms,
-        bystander_scores={
-            "out_of_bag": Number.mean(block["out_of_bag"][:, 3], ".0f"),
-            "conditional": Number.mean(block["conditional"][:, 3], ".1f"),
+        right={
+            contest: {m: share(wins(found[0][problem]["scores"][m], *order)) for m in measures}
+            for contest, (problem, *order) in CONTESTS.items()
         },
-        small_score=Number.mean(block["out_of_bag"][:, 6], ".1f"),
-        dropped_noise=Number.mean(dropped_noise, ".2f"),
-        dropping_noise_helps=Claim("the noise features score below zero", dropped_noise.mean() < 0),
-        **findings(values(right), values(alarms)),
-        block_profiles={name: table.mean(axis=0) for name, table in block.items()},
+        alarms={s: {rule: share(flags(s, rule)[0]) for rule in rules} for s in SUSPECTS},
+        copy_alarms=copy_alarms,
+        dropped_noise_alarms=dropped_noise,
+        findings=on_orders(right, own)
+        | on_verdicts(
+            alarms, {rule: [each.value for each in row] for rule, row in copy_alarms.items()}
+        )
+        | {
+            "dropping_noise_helps": Claim("the noise features score below zero", positive(-noise)),
+            "dropping_noise_hurts": Claim(
+                "drop-column flags pure noise", dropped_noise.value > 0.4
+            ),
+            "tests_miss": Claim(
+                "the response tests seldom find it, at any size", tests_found < 0.3
+            ),
+            "rows_find_it": Claim("the shuffles nearly always do", found_later > 0.8),
+        },
+        measures=measures,
+        as_expected=as_expected,
+        on_target=on_target,
+        block_profiles={
+            m: block[m].mean(axis=0) for m in ("out_of_bag", "conditional", "drop_column")
+        },
         block_slopes=np.array(trials.SLOPES),
     )
 
 
-def values(board: dict[str, dict[str, Number]]) -> dict[str, dict[str, float]]:
-    return {key: {name: cell.value for name, cell in cells.items()} for key, cells in board.items()}
+def on_orders(right: Board, own: Board) -> dict[str, Claim]:
+    def rates(contest: str, *measures: str) -> np.ndarray:
+        return np.array([right[contest][name] for name in measures or right[contest]])
 
-
-def findings(right: dict[str, dict[str, float]], alarms: dict[str, dict[str, float]]) -> Any:
-    measures = list(right["leak"])
-    reliance = [name for name in measures if name not in (*UNIQUE, "default")]
+    interaction = rates("interaction", "impurity", "corrected")
+    about_correlation = np.array([rates(contest) for contest in CORRELATED[1:]])
+    aimed = [
+        [own[c][m][-1] for c in CORRELATED] for m in ("held_out", "out_of_bag", "grouped", *UNIQUE)
+    ]
+    others = [name for name in right["group"] if name != "grouped"]
     return {
+        "bystander_wins": Claim(
+            "a plain shuffle ranks the bystander above the real feature nearly every time",
+            rates("bystander", "held_out", "out_of_bag").max() < 0.2,
+        ),
+        "unique_clear_it": Claim(
+            "they nearly always get the order right", rates("bystander", *UNIQUE)[:, 1:].min() > 0.8
+        ),
         "impurity_fails": Claim(
-            "impurity importance almost never puts the one real feature first, with ordinary "
-            "splits or with unbiased ones",
-            max(right["weak"][name] for name in ("impurity", "unbiased")) < 0.1,
+            "impurity importance almost never puts the one real feature first, at any size",
+            rates("weak", "impurity", "unbiased").max() < 0.15,
         ),
         "remedies_find_weak": Claim(
-            "the measures that compare with a shadow or a shuffle put it first far more often than "
-            "the one time in five of a blind guess",
-            min(right["weak"][name] for name in FAIR) > 0.4,
+            "shadows, shuffles and tests all find it once there are enough rows",
+            rates("weak", "corrected", "held_out", "out_of_bag", "default", *TESTS)[:, -1].min()
+            > 0.85,
         ),
-        "permutation_finds_interaction": Claim(
-            "permutation importance finds the pair far more often than the measures with shadows",
-            min(right["interaction"][name] for name in ("held_out", "out_of_bag"))
-            > 0.3 + max(right["interaction"][name] for name in ("corrected", "partial")),
+        "interaction_needs_rows": Claim(
+            "impurity and corrected impurity often miss the pair, which a shuffle finds",
+            interaction[:, 0].max() < 0.7
+            and rates("interaction", "held_out", "out_of_bag").min() > 0.9,
         ),
-        "leak_wins": Claim(
-            "no measure prefers the cause to the leak",
-            max(right["leak"].values()) < 0.5,
-        ),
-        "bystander_wins": Claim(
-            "every measure but three ranks the bystander above the real feature, nearly every time",
-            max(right["bystander"][name] for name in reliance) < 0.2,
-        ),
-        "unique_measures_clear_it": Claim(
-            "conditional permutation and drop-column importance usually get the order right",
-            min(right["bystander"][name] for name in UNIQUE) > 0.55,
-        ),
-        "unique_measures_hide_original": Claim(
-            "the two measures that see through the copy also bury the original",
-            all(right["copy"][name] > 0.9 and right["original"][name] < 0.1 for name in UNIQUE),
+        "interaction_is_found": Claim("they find it too", interaction[:, 1:].min() > 0.75),
+        "leak_wins": Claim("no measure prefers the cause to the leak", rates("leak").max() <= 0.6),
+        "unique_hide_original": Claim(
+            "the measures that see through the copy also bury the original",
+            rates("copy", *UNIQUE).min() > 0.85 and rates("original", *UNIQUE).max() < 0.15,
         ),
         "only_groups_recover": Claim(
             "only shuffling the group as a whole reliably puts the stronger cause first",
-            right["group"]["grouped"] > 0.9
-            and max(right["group"][name] for name in measures if name != "grouped") < 0.85,
+            rates("group", "grouped").min() > 0.9 and rates("group", *others).max() < 0.8,
         ),
         "default_lies_between": Claim(
-            "it usually sees through the bystander, but often ranks the original too low",
-            right["bystander"]["default"] > 0.5 and right["original"]["default"] < 0.7,
-        ),
-        "default_misses_member": Claim(
-            "it seldom flags noise or the bystander, and as seldom a member of the large group",
-            max(alarms[suspect]["default"] for suspect in ("noise", "bystander", "member")) < 0.2,
+            "it usually sees through the bystander and the copy, and buries the original only some "
+            "of the time",
+            min(rates(c, "default")[0, 1:].min() for c in ("bystander", "copy")) > 0.55
+            and 0.15 < rates("original", "default").mean() < 0.85,
         ),
         "no_measure_wins": Claim(
-            "no measure gets all four contests about correlated features right",
-            all(
-                min(right[c][name] for c in ("bystander", "copy", "original", "group")) < 0.2
-                for name in measures
-            ),
+            "no measure wins all four contests about correlated features, at any size",
+            about_correlation.min(axis=0).max() < 0.6,
         ),
+        "targets_are_met": Claim(
+            "the plain, grouped and conditional shuffles, drop-column and Sobol importance nearly "
+            "always agree with their own targets",
+            np.mean(aimed, axis=1).min() > 0.85,
+        ),
+    }
+
+
+def on_verdicts(
+    alarms: dict[str, dict[str, Any]], copy: dict[str, list[float]]
+) -> dict[str, Claim]:
+    return {
         "shuffle_errors_mislead": Claim(
             "an error taken over the shuffles alone flags pure noise far too often",
-            alarms["noise"]["over_shuffles"] > 2 * LEVEL,
+            alarms["noise"]["over_shuffles"] > 3 * LEVEL,
         ),
         "reliance_flags": Claim(
-            "plain permutation importance flags the bystander and the copy nearly every time",
+            "a plain shuffle flags the bystander and the copy nearly every time",
             min(alarms[s][r] for s in ("bystander", "copy") for r in ("held_out", "out_of_bag"))
             > 0.85,
         ),
-        "copy_slips_through": Claim(
-            "both flag the copy too often",
-            min(alarms["copy"][rule] for rule in UNIQUE) > LEVEL,
+        "refits_flag_the_copy": Claim(
+            "drop-column and Sobol importance flag it far too often, even with more rows",
+            min(np.mean(copy[rule][1:]) for rule in ("drop_column", "sobol")) > 4 * LEVEL,
         ),
-        "leak_is_flagged": Claim(
-            "every rule flags the leak, nearly every time", min(alarms["leak"].values()) > 0.9
+        "bag_does_not": Claim(
+            "the false alarms all but vanish", np.mean(copy["drop_from_bag"]) < 2 * LEVEL
         ),
-        "member_divides_rules": Claim(
-            "out-of-bag permutation usually flags it, while the response tests and the two "
-            "measures of what it adds usually do not",
-            alarms["member"]["out_of_bag"] > 0.7
-            and max(alarms["member"][rule] for rule in (*TESTS, *UNIQUE)) < 0.5,
-        ),
-        "tests_miss": Claim(
-            "the response tests seldom find the small slope",
-            max(alarms["small"][rule] for rule in TESTS) < 0.3,
+        "conditional_is_nearer": Claim(
+            "flags it far less often",
+            np.mean(copy["conditional"][1:]) < np.mean(copy["drop_column"][1:]) / 2,
         ),
     }

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 import ensembles as en
 from ensembles.datasets import trials
 from ensembles.ledger import Claim, Number, Result
 
-CHAPTER = "chapters/10-which-measure.qmd"
+CHAPTER = "chapters/12-which-measure.qmd"
+SETTING = "500 rows of the near-copy problem"
 
 N_ROWS, N_TREES = 500, 200
 
@@ -22,7 +24,7 @@ class TrustListing(Result):
 
 def run(seed: int = 0) -> TrustListing:
     X, y = trials.near_copy(N_ROWS, np.random.default_rng(seed))
-    X = X[:, :4]
+    X = pd.DataFrame(X[:, :4], columns=["strong", "copy", "weaker", "noise"])
     forest = en.RandomForestRegressor(N_TREES, max_features=2, random_state=0).fit(X, y)
     settings: dict[str, dict] = {
         "plain": {},
@@ -45,11 +47,12 @@ def run(seed: int = 0) -> TrustListing:
         },
         weak_leads=Claim.draw(
             "the plain scores suggest three useful features, and put the weaker cause first",
-            results["plain"].ranking[0] == "x2" and (results["plain"].interval()[0][:3] > 0).all(),
+            results["plain"].ranking[0] == "weaker"
+            and (results["plain"].interval()[0][:3] > 0).all(),
         ),
         pair_matters=Claim(
             "the pair matters most, and either member can do nearly all of its work",
-            results["grouped"].ranking[0] == "x0 + x1"
-            and results["conditional"]["x0"] < 0.05 * results["grouped"]["x0 + x1"],
+            results["grouped"].ranking[0] == "strong + copy"
+            and results["conditional"]["strong"] < 0.05 * results["grouped"]["strong + copy"],
         ),
     )

@@ -42,8 +42,9 @@ def eliminate(
     shares = np.ones(len(rows)) if loss.weights is None else loss.weights
     credits = np.array([loss(each[rows]) for each in predictions]) * shares / shares.sum()
     means = credits.sum(axis=1)
-    error = np.nan_to_num(row_error(credits, shares, loss.clusters)[means.argmin()])
-    smallest = np.flatnonzero(means <= means.min() + error)[-1]
+    # Row by row, a set's loss less the best set's is known far better than either loss.
+    errors = np.nan_to_num(row_error(credits - credits[means.argmin()], shares, loss.clusters))
+    smallest = np.flatnonzero(means <= means.min() + errors)[-1]
     names = [[contest.groups.names[g] for g in each] for each in sets[:-1]]
     return sets[smallest], list(zip(names, means.tolist(), strict=True))
 

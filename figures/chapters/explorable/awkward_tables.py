@@ -16,7 +16,7 @@ def moving_threshold(result: RareClass) -> Explorable:
         Axis("Buyers reached", (-0.03, 1.03), shares, ".0%"),
         [
             Lines([0, 1], [0, 1], style.TRUTH, width=1, dashed=True),
-            Lines(*result.curves["plain"], style.FOREST),
+            Lines(result.curves["plain"][0], result.curves["plain"][1], style.FOREST),
             Points(t.each(called), t.each(reached), style.FOREST, 6),
         ],
     )

@@ -25,7 +25,7 @@ def correlated_curves(result: InventedRows) -> Explorable:
     n = Slider("n", "Training rows, n", [int(size) for size in result.sizes], 0, ",")
     first, second = (r.each(result.dots[:, j].clip(-3.4, 3.4)) for j in range(2))
     set_to, ticks = float(result.set_to), [-2, 0, 2]
-    rows = [
+    rows: list[Mark] = [
         Points(first, second, style.DATA, 2.5, 0.8),
         Points(np.full(result.dots.shape[2], set_to), second, PARTIAL, 2.5, 0.6),
         Label(-3.2, 2.8, style.MUTED, "real", (4, 0)),

@@ -1,0 +1,1 @@
+"""What each importance measure tends to with unlimited data."""

@@ -1,0 +1,1 @@
+"""Remedies for misleading scores, and their uncertainty."""
