@@ -91,6 +91,7 @@ bench: .venv-bench/.packages
 	.venv-bench/bin/python -m benchmarks.shapley
 	.venv-bench/bin/python -m benchmarks.categories
 	.venv-bench/bin/python -m benchmarks.effects
+	.venv-bench/bin/python -m benchmarks.selecting
 	.venv-bench/bin/python -m benchmarks.believable
 
 .venv-bench/.packages: benchmarks/peers.txt requirements.lock

@@ -1,5 +1,6 @@
 """Every public function, on arrays and frames, on one thread: `python -m benchmarks.functions`."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -43,6 +44,8 @@ def calls(n_rows: int, n_trees: int, as_frame: bool) -> dict[str, Callable[[], A
         "forest_weights": lambda: e.forest_weights(forest, X),
         "effective_neighbours": lambda: e.effective_neighbours(forest, X),
         "forest_quantiles": lambda: e.forest_quantiles(forest, X, y),
+        "prediction_intervals": lambda: e.prediction_intervals(forest, X, y, X),
+        "prediction_standard_errors": lambda: e.prediction_standard_errors(forest, X, X),
         "proximities": lambda: e.proximities(forest, X),
         "outlier_scores": lambda: e.outlier_scores(forest, X),
         "impute": lambda: e.impute(forest, X),
@@ -67,6 +70,8 @@ def calls(n_rows: int, n_trees: int, as_frame: bool) -> dict[str, Callable[[], A
         "interaction_strength": lambda: e.interaction_strength(forest, X, random_state=0, n_jobs=1),
         "corrected_impurity_importance": lambda: e.corrected_impurity_importance(forest, X, y),
         "drop_column_importance": lambda: e.drop_column_importance(forest, X, y),
+        "sobol_importance": lambda: e.sobol_importance(forest, X, y, n_jobs=1),
+        "select_features": lambda: e.select_features(forest, X, y),
         "partial_permutation_importance, 5 repeats": lambda: e.partial_permutation_importance(
             forest, X, y, n_repeats=5
         ),
@@ -77,6 +82,7 @@ def calls(n_rows: int, n_trees: int, as_frame: bool) -> dict[str, Callable[[], A
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", "With .* members")  # too few to use, enough to time
     columns = {
         f"{form}, {n_rows:,} rows, {n_trees} trees": calls(n_rows, n_trees, form == "Frame")
         for n_rows, n_trees in SIZES.items()

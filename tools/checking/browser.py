@@ -53,10 +53,10 @@ def window(browser: Browser, width: int, scheme: Scheme, **options: Any) -> Brow
 
 
 def unfold(page: Page) -> None:
-    """Open the solutions, and wait for every picture and font."""
+    """Open the solutions and asides, and wait for every picture and font."""
     page.evaluate(
         """async () => {
-          document.querySelectorAll("details.answer").forEach((answer) => (answer.open = true));
+          document.querySelectorAll(".answer, .more").forEach((folded) => (folded.open = true));
           const shown = [...document.images].filter((image) => image.checkVisibility());
           shown.forEach((image) => (image.loading = "eager"));
           await Promise.allSettled(shown.map((image) => image.decode()));
