@@ -34,6 +34,18 @@ def test_hover_leads_to_the_index_and_on_to_the_code(visit):
     assert code.text_content() == file.read_text()
 
 
+def test_a_claim_shows_how_far_it_reaches(visit):
+    page = visit("chapters/13-selecting-features.html")
+    scopes = {
+        "boruta_finds_luck": "Seen in 300 rows with three linear causes",
+        "elimination_keeps_something": "Proved",
+        "tests_keep_their_level": "It also holds on curved effects and with 1,200 rows.",
+    }
+    for name, scope in scopes.items():
+        page.locator(f".claim[data-key='selection_trials.{name}']").first.focus()
+        expect(page.locator("#provenance .scope")).to_contain_text(scope)
+
+
 def test_tap_opens_a_card_that_fits_a_phone(visit):
     page = visit(PAGE, 375, has_touch=True)
     page.locator(NUMBER).first.tap()

@@ -140,8 +140,12 @@ def _check_output(text: str, source: str, nearby: dict[str, NumberEntry], found:
     def unexplained(experiment: str) -> list[str]:
         return [d for d in results if experiment not in map(_experiment, keys[d])]
 
+    def shortfall(experiment: str) -> tuple[int, int]:
+        unmatched = sum(experiment not in map(_experiment, matches) for matches in keys.values())
+        return len(unexplained(experiment)), unmatched
+
     # One experiment must account for the whole output, or a wrong number could match by chance.
-    best = min(sorted(set(map(_experiment, nearby))), key=lambda e: len(unexplained(e)), default="")
+    best = min(sorted(set(map(_experiment, nearby))), key=shortfall, default="")
     found.used |= {key for matches in keys.values() for key in matches if _experiment(key) == best}
     found.faults += [
         f"{d} in a listing's output is not published by {best}" for d in unexplained(best)

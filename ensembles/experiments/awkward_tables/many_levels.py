@@ -25,7 +25,7 @@ class ManyLevels(Result):
     n_sets: Number
     n_trees: Number
     most_levels: Number
-    at_most: dict[str, dict[str, Number]]  # test errors, by effect and method
+    target_on_test: Number
     target_out_of_bag: Number
     few_levels_agree: Claim
     two_fit_noise: Claim
@@ -86,10 +86,7 @@ def run(seed: int = 0) -> ManyLevels:
         n_sets=Number(N_SETS),
         n_trees=Number(encoders.N_TREES),
         most_levels=Number(LEVELS[-1]),
-        at_most={
-            effect: {method: Number.mean(errors, ".2f") for method, errors in own.items()}
-            for effect, own in zip(EFFECTS, (useless, useful), strict=True)
-        },
+        target_on_test=Number.mean(useless["target"], ".2f"),
         target_out_of_bag=Number.mean(target_out_of_bag, ".2f"),
         few_levels_agree=Claim(
             "with four levels the method matters little",

@@ -26,13 +26,6 @@ THRESHOLDS = np.arange(1, 51) / 100
 
 
 @dataclass(frozen=True)
-class Forest:
-    accuracy: Number
-    recall: Number
-    mean_probability: Number
-
-
-@dataclass(frozen=True)
 class RareClass(Result):
     n_customers: Number
     n_features: Number
@@ -50,7 +43,8 @@ class RareClass(Result):
     precision: Number
     recall: Number
     full_accuracy: Number
-    forests: dict[str, Forest]  # with large leaves
+    recall_at_half: dict[str, Number]  # with large leaves
+    weighted_probability: Number
     auc: dict[str, dict[str, Number]]  # by table, then by leaves and remedy
     corrected_probability: Number
     worse_than_no: Claim
@@ -130,14 +124,7 @@ def run(seed: int = 0) -> RareClass:
     curves = {
         name: np.c_[[1, 1], reached(p, y, np.quantile(p, shares))] for name, p in large.items()
     }
-    forests = {
-        name: Forest(
-            Number.draw(np.mean((p > 0.5) == y), ".0%"),
-            Number.draw(np.mean(p[y] > 0.5), ".0%"),
-            Number.draw(p.mean(), ".0%"),
-        )
-        for name, p in large.items()
-    }
+    at_half = {name: np.mean(p[y] > 0.5) for name, p in large.items()}
     odds_factor = (1 - y.mean()) / y.mean()
     corrected = large["weights"] / (large["weights"] + odds_factor * (1 - large["weights"]))
     reliability = {name: by_fifth(p, y) for name, p in (large | {"corrected": corrected}).items()}
@@ -161,7 +148,8 @@ def run(seed: int = 0) -> RareClass:
         precision=Number.draw(y[called].mean(), ".0%"),
         recall=Number.draw(called[y].mean(), ".0%"),
         full_accuracy=Number.draw(full_accuracy, ".1%"),
-        forests=forests,
+        recall_at_half={name: Number.draw(recall, ".0%") for name, recall in at_half.items()},
+        weighted_probability=Number.draw(large["weights"].mean(), ".0%"),
         auc=areas,
         corrected_probability=Number.draw(corrected.mean(), ".0%"),
         worse_than_no=Claim("is less accurate than that", full_accuracy < 1 - y.mean() - 0.005),
@@ -171,10 +159,7 @@ def run(seed: int = 0) -> RareClass:
         ),
         remedies_find_more=Claim(
             "both remedies find far more of the buyers",
-            all(
-                forests[name].recall.value > forests["plain"].recall.value + 0.3
-                for name in ("weights", "draws")
-            ),
+            all(at_half[name] > at_half["plain"] + 0.3 for name in ("weights", "draws")),
         ),
         same_curve=Claim(
             "the three curves nearly coincide",

@@ -24,7 +24,7 @@ class DoseAndRecovery(Result):
     n_rows: Number
     n_sets: Number
     benefit: Number
-    slope: dict[str, dict[str, Number]]
+    slope: dict[str, Number]  # of the partial dependence
     sign_is_wrong: Claim
     sign_is_right: Claim
     grid: np.ndarray
@@ -56,13 +56,7 @@ def run(seed: int = 0) -> DoseAndRecovery:
         n_rows=Number(N_ROWS, ","),
         n_sets=Number(N_SETS),
         benefit=Number(BENEFIT),
-        slope={
-            name: {
-                "partial": Number.mean(own[:, 0], ".1f"),
-                "accumulated": Number.mean(own[:, 1], ".1f"),
-            }
-            for name, own in slopes.items()
-        },
+        slope={name: Number.mean(own[:, 0], ".1f") for name, own in slopes.items()},
         sign_is_wrong=Claim("both curves fall", positive(-slopes["unrecorded"])),
         sign_is_right=Claim("both curves rise", positive(slopes["recorded"])),
         grid=GRID,

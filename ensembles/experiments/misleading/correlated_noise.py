@@ -42,7 +42,7 @@ class CorrelatedNoise(Result):
     correlation: Number
     correlations: np.ndarray
     alarm_curves: dict[str, np.ndarray]
-    alarms: dict[str, Number]
+    alarms: Number
     score: Number
     rise_in_spread: Number
     grid: np.ndarray
@@ -138,7 +138,7 @@ def run(seed: int = 0) -> CorrelatedNoise:
         correlation=Number(SHOWN),
         correlations=np.array(CORRELATIONS),
         alarm_curves=curves,
-        alarms=shares(alarms[CORRELATIONS.index(SHOWN)]),
+        alarms=shares(alarms[CORRELATIONS.index(SHOWN)])["per_tree"],
         score=Number.mean(score, ".2f"),
         rise_in_spread=Number.mean(spread, ".2f"),
         grid=GRID,

@@ -112,7 +112,7 @@ def run(seed: int = 0, is_curved: bool = False, n_rows: int = N_ROWS) -> Selecti
         most_rounds=Number(MOST_ROUNDS),
         from_noise=from_noise,
         kept={m: {kind: mean(own[m]) for kind, own in counts.items()} for m in METHODS},
-        boruta_finds_luck=Claim.general(
+        boruta_finds_luck=Claim(
             "Boruta's rule selects something far more often than its tests suggest",
             above(from_noise["boruta"], LEVEL),
         ),

@@ -32,5 +32,5 @@ def growing_sample(result: WrongOrder) -> Explorable:
         panels.append(Panel(name.capitalize(), across, up, marks))
         readouts.append(Readout(f"x₁, {name}", n.each(result.scores[:, k, 0]), ".2f", colour))
     return Explorable(
-        "Start from the fewest rows. Which bars grow into their rings?", [n], panels, readouts
+        "Slide back to the fewest rows. Which bars grow into their rings?", [n], panels, readouts
     )
