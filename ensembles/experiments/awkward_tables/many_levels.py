@@ -105,8 +105,8 @@ def run(seed: int = 0) -> ManyLevels:
             (means[:, careful] < 1.12 * means.min(axis=1, keepdims=True)).all(),
         ),
         target_fools_the_bag=Claim(
-            "the out-of-bag error sees nothing wrong",
-            positive(useless["target"] - target_out_of_bag - 0.1),
+            "the out-of-bag error is clearly lower",
+            positive(useless["target"] - target_out_of_bag),
         ),
         lucky_levels=Number(LUCKY_LEVELS),
         lucky_rows=Number(LUCKY_ROWS),

@@ -117,7 +117,7 @@ def run(seed: int = 0) -> InventedRows:
             positive(abs(difference[:, ::2] - 1) - abs(difference[:, 1::2] - 1)),
         ),
         still_short=Claim("it too falls short", positive(1 - difference)),
-        sum_is_easy=Claim("both do well", bool((abs(total.mean(axis=0) - 1) < 0.1).all())),
+        sum_is_easy=Claim("both keep over three quarters of the slope", positive(total - 0.75)),
         bystander_gets_a_slope=Claim("both give it a slope", positive(bystander)),
         correlations=np.array(CORRELATIONS),
         grid=GRID,
