@@ -51,6 +51,7 @@ check-wider: $(COMMAND)
 accept: $(COMMAND)
 	@$(BIN)/ensembles accept $(EXPERIMENTS)
 	@$(BIN)/python -m tools.checking.figure_data $(EXPERIMENTS)
+	@$(if $(EXPERIMENTS),,$(BIN)/python -m tools.rendering.example_report)
 
 mutate: $(TOOLCHAIN)
 	@$(BIN)/pytest -v --tb=short tests/sweeps/test_mutations.py
@@ -127,7 +128,7 @@ $(COMMAND): pyproject.toml | $(PACKAGES)
 	@$(INSTALL_PROJECT)
 	@touch $@
 
-$(TOOLCHAIN): tools/install.py $(PACKAGES)
+$(TOOLCHAIN): tools/install.py ensembles/publishing/toolchain.py $(PACKAGES)
 	@echo "==> Installing Quarto, KaTeX and actionlint from conda-forge"
 	@$(BIN)/python -m tools.install
 	@touch $@

@@ -76,10 +76,22 @@ filters:
 format:
   html:
     theme:
-      light: [theme/book.scss, theme/numbers.scss, theme/explorable.scss, theme/landing.scss, theme/light.scss]
-      dark: [theme/book.scss, theme/numbers.scss, theme/explorable.scss, theme/landing.scss, theme/dark.scss]
+      light:
+        - ensembles/publishing/theme/site.scss
+        - ensembles/publishing/theme/numbers.scss
+        - theme/book.scss
+        - theme/explorable.scss
+        - theme/landing.scss
+        - ensembles/publishing/theme/light.scss
+      dark:
+        - ensembles/publishing/theme/site.scss
+        - ensembles/publishing/theme/numbers.scss
+        - theme/book.scss
+        - theme/explorable.scss
+        - theme/landing.scss
+        - ensembles/publishing/theme/dark.scss
     respect-user-color-scheme: true
-    include-in-header: theme/head.html
+    include-in-header: [ensembles/publishing/theme/head.html, theme/head.html]
     html-math-method: katex
     toc-title: On this page
     toc-depth: 2

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ensembles.ledger import Number
-from figures import style
+from ensembles.publishing import style
 
 UP, DOWN = style.RIVAL, style.FOREST
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from figures import style
+from ensembles.publishing import style
 
 
 class Node(NamedTuple):

@@ -61,7 +61,7 @@ def _reads_probabilities(score: Callable[[Array], float], codes: Array, n_classe
     """Whether a user's function would be misled by predicted labels, as AUC and log loss are.
 
     Such a function tells good probabilities from bad, and either goes by their order alone or
-    refuses other numbers. One that takes any numbers, as a mean absolute error does, gets labels.
+    refuses or clips other numbers. One that takes any, as a mean absolute error does, gets labels.
     """
 
     def value(guesses: Array, confidence: float) -> float:
@@ -75,4 +75,5 @@ def _reads_probabilities(score: Callable[[Array], float], codes: Array, n_classe
     good, bad = value(codes, 0.8), value((codes + 1) % n_classes, 0.8)
     if not np.isfinite([good, bad]).all() or good == bad:
         return False
-    return good == value(codes, 0.4) or not np.isfinite(value(codes, 3.0))
+    beyond = value(codes, 3.0)
+    return good == value(codes, 0.4) or not np.isfinite(beyond) or beyond == value(codes, 5.0)

@@ -105,17 +105,33 @@ def _is_iso(text: str) -> bool:
     return True
 
 
+class LookalikeError(ValueError):
+    """Text that looks like numbers or dates. The message is its `problem`, and then a cure."""
+
+    problem: str
+    is_date: bool
+
+
 def _refuse_numbers(name: str, cells: list[str]) -> NoReturn:
-    raise ValueError(
-        f"Column {name} looks like numbers, but {cells[0]!r} is not a plain number. Convert the "
-        "column to numbers (read_csv has thousands=, decimal= and na_values=), or give it a "
-        "categorical type if its values are levels."
+    _refuse(
+        f"Column {name} looks like numbers, but {cells[0]!r} is not a plain number.",
+        "Convert the column to numbers (read_csv has thousands=, decimal= and na_values=)",
+        is_date=False,
     )
 
 
 def _refuse_dates(name: str, cells: list[str]) -> NoReturn:
-    raise ValueError(
+    _refuse(
         f"Column {name} looks like dates or times, but {cells[0]!r} is not an ISO date such as "
-        "2024-01-31. Convert the column (pandas.to_datetime with format=), or give it a "
-        "categorical type if its values are levels."
+        "2024-01-31.",
+        "Convert the column (pandas.to_datetime with format=)",
+        is_date=True,
     )
+
+
+def _refuse(problem: str, cure: str, is_date: bool) -> NoReturn:
+    error = LookalikeError(
+        f"{problem} {cure}, or give it a categorical type if its values are levels."
+    )
+    error.problem, error.is_date = problem, is_date
+    raise error

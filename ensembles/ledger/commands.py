@@ -5,8 +5,9 @@ import contextlib
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from ensembles.ledger import report, store
 from ensembles.ledger.catalogue import PUBLISHED_SEED, load_experiment, run_experiment, select
@@ -20,14 +21,21 @@ from ensembles.ledger.source_values import disagreements
 OK, DRIFT, MISUSE, INTERRUPTED, CLOSED_PIPE = 0, 1, 2, 130, 141
 
 
-def main(arguments: Sequence[str] | None, default: Project) -> int:
+def main(
+    arguments: Sequence[str] | None,
+    default: Project,
+    add_commands: Callable[[Any], None] = lambda commands: None,
+) -> int:
     """Run a command on the project of the current folder, or else on `default`.
+
+    `add_commands` may add subparsers, each with a `run` default that takes the parsed options.
 
     Returns the exit status.
     """
     try:
         try:
-            return _command(_parser().parse_args(arguments), default)
+            options = _parser(add_commands).parse_args(arguments)
+            return options.run(options) if "run" in options else _command(options, default)
         except LedgerError as error:
             print(f"ensembles: {error}", file=sys.stderr)
             return MISUSE
@@ -174,7 +182,7 @@ def _seed(text: str) -> int:
     return int(text)
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(add_commands: Callable[[Any], None]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="ensembles",
         description="Check that a project's published numbers and claims still reproduce. "
@@ -202,4 +210,5 @@ def _parser() -> argparse.ArgumentParser:
     checking.add_argument(
         "--markdown", type=Path, metavar="FILE", help="append a Markdown summary to FILE"
     )
+    add_commands(commands)
     return parser

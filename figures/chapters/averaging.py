@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from ensembles.experiments.averaging.ambiguity import Ambiguity, Case
 from ensembles.experiments.averaging.bootstrap_counts import BootstrapCounts
 from ensembles.experiments.averaging.correlated_average import CorrelatedAverage
-from figures import style
+from ensembles.publishing import style
 from figures.axes import log_axis
 
 

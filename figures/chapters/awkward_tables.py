@@ -6,7 +6,7 @@ from matplotlib.ticker import PercentFormatter
 from ensembles.experiments.awkward_tables.many_levels import ManyLevels
 from ensembles.experiments.awkward_tables.rare_class import RareClass
 from ensembles.experiments.awkward_tables.whole_clusters import WholeClusters
-from figures import style
+from ensembles.publishing import style
 from figures.axes import log_axis
 
 _REMEDIES = {

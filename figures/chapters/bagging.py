@@ -11,7 +11,7 @@ from ensembles.experiments.bagging.sine_jump import SineJump
 from ensembles.experiments.bagging.six_trees import SixTrees
 from ensembles.experiments.bagging.votes_or_probabilities import VotesOrProbabilities
 from ensembles.experiments.bagging.voting_harm import VotingHarm
-from figures import style
+from ensembles.publishing import style
 from figures.axes import log_axis
 
 

@@ -5,7 +5,7 @@ from matplotlib.ticker import PercentFormatter
 
 from ensembles.experiments.by_hand.pencil_forest import PencilForest, Tree
 from ensembles.experiments.by_hand.scaled_importance import ScaledImportance
-from figures import style
+from ensembles.publishing import style
 from figures.axes import log_axis
 from figures.scores import score_bars
 from figures.trees import Node, diagram, draw_tree

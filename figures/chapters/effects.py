@@ -8,7 +8,7 @@ from ensembles.experiments.effects.demand_pairs import DemandPairs
 from ensembles.experiments.effects.dose_and_recovery import DoseAndRecovery
 from ensembles.experiments.effects.forest_shapes import ForestShapes
 from ensembles.experiments.effects.noisy_pairs import NoisyPairs
-from figures import style
+from ensembles.publishing import style
 from figures.scores import name_rows
 
 PARTIAL, ACCUMULATED = style.FOREST, style.RIVAL

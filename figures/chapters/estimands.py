@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter
 
 from ensembles.experiments.estimands.projected_trees import ProjectedTrees
 from ensembles.experiments.estimands.total_indices import TotalIndices
-from figures import style
+from ensembles.publishing import style
 from figures.axes import log_axis
 from figures.scores import name_rows
 

@@ -10,7 +10,7 @@ from ensembles.experiments.how_sure.calibrated_intervals import CalibratedInterv
 from ensembles.experiments.how_sure.drift import Drift
 from ensembles.experiments.how_sure.jackknife import Jackknife
 from ensembles.experiments.how_sure.quantile_intervals import QuantileIntervals
-from figures import style
+from ensembles.publishing import style
 from figures.axes import log_axis
 
 

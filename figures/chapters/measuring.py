@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from ensembles.experiments.measuring.importance_and_cause import ImportanceAndCause
 from ensembles.experiments.measuring.known_importance import KnownImportance
 from ensembles.experiments.measuring.three_measures import ThreeMeasures
-from figures import style
+from ensembles.publishing import style
 from figures.scores import score_bars, score_strips
 
 _NAMES = ["$x_1$", "$x_2$", "$x_3$", "noise,\ncontinuous", "noise,\nthree levels"]

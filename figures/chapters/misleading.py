@@ -8,7 +8,7 @@ from ensembles.experiments.misleading.correlated_groups import CorrelatedGroups
 from ensembles.experiments.misleading.correlated_noise import CorrelatedNoise
 from ensembles.experiments.misleading.hidden_features import HiddenFeatures
 from ensembles.experiments.misleading.many_values import ManyValues
-from figures import style
+from ensembles.publishing import style
 from figures.axes import log_axis
 from figures.scores import name_rows, score_bars, score_strips
 

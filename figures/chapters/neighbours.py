@@ -16,7 +16,7 @@ from ensembles.experiments.neighbours.proximity_imputation import ProximityImput
 from ensembles.experiments.neighbours.proximity_outliers import ProximityOutliers
 from ensembles.experiments.neighbours.thin_strip import ThinStrip
 from ensembles.experiments.neighbours.weights_by_hand import WeightsByHand
-from figures import style
+from ensembles.publishing import style
 
 _AREA_OF_ALL_WEIGHT = 700
 

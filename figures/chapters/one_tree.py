@@ -11,7 +11,7 @@ from ensembles.experiments.one_tree.best_split import BestSplit
 from ensembles.experiments.one_tree.first_tree import FirstTree
 from ensembles.experiments.one_tree.tree_depth import TreeDepth
 from ensembles.experiments.one_tree.tree_instability import TreeInstability
-from figures import style
+from ensembles.publishing import style
 from figures.trees import diagram, draw_tree, leaf_boxes
 
 CLASS_COLOURS = style.CATEGORIES[:2]

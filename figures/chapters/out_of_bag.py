@@ -10,7 +10,7 @@ from ensembles.experiments.out_of_bag.oob_dependent_rows import OobDependentRows
 from ensembles.experiments.out_of_bag.oob_gap import OobGap
 from ensembles.experiments.out_of_bag.oob_listing import OobListing
 from ensembles.experiments.out_of_bag.oob_selection import OobSelection
-from figures import style
+from ensembles.publishing import style
 from figures.axes import log_axis
 
 

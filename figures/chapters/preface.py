@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from ensembles.experiments.preface.fresh_data import FreshData
-from figures import style
+from ensembles.publishing import style
 
 
 def tree_against_bag(result: FreshData) -> Figure:

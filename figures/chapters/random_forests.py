@@ -16,7 +16,7 @@ from ensembles.experiments.random_forests.forest_variants import (
     SUBSPACES,
     ForestVariants,
 )
-from figures import style
+from ensembles.publishing import style
 from figures.axes import log_axis
 
 CANDIDATES = "Candidates, $m$"

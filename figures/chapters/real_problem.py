@@ -13,7 +13,7 @@ from ensembles.experiments.real_problem.house_explained import HouseExplained
 from ensembles.experiments.real_problem.house_prices import HousePrices
 from ensembles.experiments.real_problem.house_themes import HouseThemes
 from ensembles.experiments.real_problem.penguin_calibration import PenguinCalibration
-from figures import style
+from ensembles.publishing import style
 from figures.scores import waterfall
 
 _Z = 1.96

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from ensembles.experiments.remedies.conditional_shuffle import ConditionalShuffle
 from ensembles.experiments.remedies.importance_intervals import ImportanceIntervals
 from ensembles.experiments.remedies.pure_noise import PureNoise
-from figures import style
+from ensembles.publishing import style
 
 
 def noise_by_levels(result: PureNoise) -> Figure:

@@ -14,14 +14,14 @@ from ensembles.ledger.entries import NumberEntry, Record
 from ensembles.ledger.errors import LedgerError
 from ensembles.ledger.markup import Markdown, as_prose, span
 from ensembles.ledger.source_values import DEVIATIONS, SourceValue
-from figures import page
+from ensembles.publishing import page
 
 
 @functools.cache
 def _computed(name: str) -> dict[str, Any]:
     """What `page.source` recorded of an experiment, which runs only if that is absent or stale."""
     path = page.GENERATED / f"experiments/{name}.json"
-    edited = max(file.stat().st_mtime for file in (page.ROOT / "ensembles").rglob("*.py"))
+    edited = max(file.stat().st_mtime for file in BOOK.root.parent.rglob("*.py"))
     if not path.exists() or path.stat().st_mtime < edited:
         page.source(run_experiment(BOOK, name).result)
     return json.loads(path.read_text(encoding="utf-8"))["entries"]
@@ -95,7 +95,7 @@ def _topic(values: list[SourceValue], chapter: str) -> str:
             ]
         )
     header = ["Quantity", "Source", "Ours", "Agreement"]
-    section = re.findall(r"\{#(sec-[\w-]+)", (page.ROOT / chapter).read_text("utf-8"))[0]
+    section = re.findall(r"\{#(sec-[\w-]+)", (BOOK.root.parents[1] / chapter).read_text("utf-8"))[0]
     credits = "; ".join(dict.fromkeys(value.source for value in values))
     return "\n\n".join(
         [

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ensembles.experiments.selecting.one_selection import OneSelection
-from figures import style
+from ensembles.publishing import style
 
 _COLOURS = {"cause": style.SIGNAL, "stand_in": style.COPY, "noise": style.MUTED}
 

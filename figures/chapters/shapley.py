@@ -7,7 +7,7 @@ from ensembles.experiments.shapley.one_applicant import OneApplicant
 from ensembles.experiments.shapley.pencil_shares import PencilShares
 from ensembles.experiments.shapley.shapley_rankings import ShapleyRankings
 from ensembles.explanations.machinery.shapley_plots import piles
-from figures import style
+from ensembles.publishing import style
 from figures.scores import DOWN, UP, name_rows, waterfall
 
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from ensembles.experiments.which_measure.scoreboard import Scoreboard
 from ensembles.ledger import Number
-from figures import style
+from ensembles.publishing import style
 
 MEASURES = {
     "impurity": ("Impurity", style.IMPURITY),

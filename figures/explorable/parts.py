@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from figures import style
+from ensembles.publishing import style
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from figures import style
+from ensembles.publishing import style
 from figures.explorable.parts import Axis, By, Explorable, Readout, Slider
 
 _ON_DARK = dict(style.HUES.values())

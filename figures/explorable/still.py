@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from figures import style
+from ensembles.publishing import style
 from figures.explorable.parts import Bars, Explorable, Label, Lines, Mark, Points
 
 POINTS_PER_PIXEL = 72 / style.PIXELS_PER_INCH

@@ -7,6 +7,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+import sklearn
 from effect_models import Formula, Opaque, mixed_table, predictions, with_values
 from scipy import sparse
 from sklearn import ensemble, inspection
@@ -95,17 +96,11 @@ def test_every_stored_kind_of_categorical_split():
 def test_agrees_with_scikit_learn(model, features):
     table, response = Friedman1().sample(240, 0)
     model.fit(table, response // 10)
-    grids = [np.linspace(-0.1, 1.1, 4)] * len(features)
-    grid = grids if len(features) > 1 else grids[0]
-    ours = en.partial_dependence(model, table, features, grid=grid, sample_weight=WEIGHTS)
     theirs = inspection.partial_dependence(
-        model,
-        table,
-        features,
-        custom_values=dict(zip(features, grids, strict=True)),
-        method="brute",
-        sample_weight=WEIGHTS,
+        model, table, features, grid_resolution=4, method="brute", sample_weight=WEIGHTS
     )
+    grid = theirs.grid_values if len(features) > 1 else theirs.grid_values[0]
+    ours = en.partial_dependence(model, table, features, grid=grid, sample_weight=WEIGHTS)
     np.testing.assert_allclose(ours.average, np.moveaxis(theirs.average, 0, -1).squeeze())
 
 
@@ -119,6 +114,8 @@ def test_the_closed_form_of_friedman_1():
 
 @pytest.mark.parametrize("container", [pd.DataFrame, pl.DataFrame, pa.table])
 def test_a_pipeline_gets_tables_of_the_users_type(container):
+    if container is pa.table and sklearn.__version__.startswith("1.6."):
+        pytest.skip("its pipelines cannot take Arrow tables")
     day = datetime.date(2020, 1, 1)
     days = [day + datetime.timedelta(k) for k in range(6)]
     table = container({"town": list("abcabc"), "rooms": [1, 2, 3, 4, 6, 5], "day": days})

@@ -32,8 +32,8 @@ def test_many_orders_approach_the_enumerated_shares(n_classes, grouped):
         [[0, 2], [1], [3]] if grouped else [[0], [1], [2], [3]],
     )[0].mean(axis=0)
     options = {"sample_weight": counts, "groups": [["a", "b"]] if grouped else None}
-    result = en.shapley_importance(forest, X, y, n_repeats=300, random_state=0, **options)
-    noise = result.importances_std / np.sqrt(300)
+    result = en.shapley_importance(forest, X, y, n_repeats=600, random_state=0, **options)
+    noise = result.importances_std / np.sqrt(600)
     assert noise.max() < 0.03 * exact.max()
     assert (np.abs(result.importances_mean - exact) <= 4 * noise + 1e-12).all()
     assert result["idle"] == 0

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ensembles import DecisionTreeRegressor
-from figures import style
+from ensembles.publishing import style
 from figures.trees import Node, diagram, draw_tree, leaf_boxes
 
 X = np.random.default_rng(0).random((60, 2))

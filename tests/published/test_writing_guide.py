@@ -6,7 +6,8 @@ import re
 import pytest
 
 from ensembles.experiments.bagging import sine_jump
-from figures import page
+from ensembles.publishing import page
+from figures.explorable.page import explore
 from tools.checking.examples import examples
 from tools.paths import ROOT
 
@@ -40,4 +41,4 @@ def test_cells_and_inline_expressions_run(sine):
 def test_figure_functions_draw(sine):
     names = run("python")
     assert "<picture" in page.show(names["variance_by_size"], sine, alt="A curve.")
-    assert 'class="explorable"' in page.explore(names["adding_members"], sine, alt="A dot.")
+    assert 'class="explorable"' in explore(names["adding_members"], sine, alt="A dot.")

@@ -20,8 +20,8 @@ def compare(forest, X, background, tolerance):
     np.testing.assert_allclose(ours.base_value, explainer.expected_value, rtol=1e-6)
 
 
-def in_fractions(tree, row):
-    """One row's path-dependent values, leaf by leaf and with no rounding."""
+def in_fractions(tree, row, other=None):
+    """One row's values with no rounding: path-dependent, or against one other row."""
     values, weights = [0] * len(row), [*map(Fraction, tree.weighted_n_node_samples)]
 
     def visit(node, path):
@@ -32,7 +32,10 @@ def in_fractions(tree, row):
                 (tree.children_left[node], left),
                 (tree.children_right[node], not left),
             ):
-                visit(child, path | {feature: (q * weights[child] / weights[node], s * int(taken))})
+                share = weights[child] / weights[node]
+                if other is not None:
+                    share = int((other[feature] <= tree.threshold[node]) == (taken == left))
+                visit(child, path | {feature: (q * share, s * int(taken))})
             return
         for j, (q, s) in path.items():
             product = np.array([Fraction(tree.value[node, 0, 0]) * (s - q)])
@@ -64,8 +67,13 @@ compare(ensemble.RandomForestRegressor(5, random_state=0).fit(gappy, y), gappy[:
 compare(deep, rare[:40], None, 1e-7)
 compare(deep, rare[:40], rare[-100:], 1e-5)
 tree = max(deep.estimators_, key=lambda each: each.get_depth())
-exact = in_fractions(tree.tree_, rare[0])
-ours = np.abs(ensembles.shapley_values(tree, rare[:1]).values[0] - exact).max()
-theirs = np.abs(shap.TreeExplainer(tree).shap_values(rare[:1])[0] - exact).max()
-print(f"from exact arithmetic: ours {ours:.1e}, shap's {theirs:.1e}")
-assert ours < 1e-14
+for background in (None, rare[-3:]):
+    others = [None] if background is None else background
+    exact = np.mean([in_fractions(tree.tree_, rare[0], other) for other in others], axis=0)
+    ours = np.abs(ensembles.shapley_values(tree, rare[:1], background).values[0] - exact).max()
+    theirs = np.abs(
+        shap.TreeExplainer(tree, background).shap_values(rare[:1], check_additivity=False)[0]
+        - exact
+    ).max()
+    print(f"from exact arithmetic: ours {ours:.1e}, shap's {theirs:.1e}")
+    assert ours < 1e-14

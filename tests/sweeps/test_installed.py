@@ -1,6 +1,11 @@
 """The package works, and reproduces the book, once installed away from the checkout."""
 
+import os
+import shutil
+import sys
+
 import pytest
+from sklearn.datasets import load_diabetes
 
 from tools.paths import ROOT
 
@@ -12,7 +17,8 @@ from ensembles.datasets import Friedman1
 assert ensembles.__file__.startswith(sys.prefix), ensembles.__file__
 assert not any(importlib.util.find_spec(name) for name in ("matplotlib", "pandas", "figures"))
 for module in pkgutil.walk_packages(ensembles.__path__, "ensembles."):
-    if not module.name.startswith("ensembles.experiments.") and "__main__" not in module.name:
+    of_extras = ("ensembles.experiments.", "ensembles.publishing.", "ensembles.report.")
+    if not module.name.startswith(of_extras) and "__main__" not in module.name:
         importlib.import_module(module.name)
 
 X, y = Friedman1().sample(500, 0)
@@ -51,3 +57,21 @@ def test_installed_package(origin, wheel, install, run, experiments, tmp_path):
     assert refusal.returncode == 2
     assert "belongs to an installed package" in refusal.stdout
     assert contents(package) == before
+
+
+def test_a_report_reproduces_from_its_own_requirements(wheel, install, run, tmp_path):
+    environment = install(f"ensembles[report] @ {wheel.as_uri()}")
+    load_diabetes(as_frame=True).frame.to_csv(tmp_path / "diabetes.csv", index=False)
+    bare = {"PATH": os.defpath}  # with no Quarto on it
+    arguments = ["report", "diabetes.csv", "--target", "target", "--out", "report"]
+    made = run(environment / "bin/ensembles", *arguments, cwd=tmp_path, **bare)
+    assert "Installing Quarto" in made.stdout
+
+    shutil.rmtree(environment)
+    project = tmp_path / "report"
+    run(sys.executable, "-m", "venv", environment, cwd=project)
+    run(environment / "bin/pip", "install", "-r", "requirements.txt", cwd=project)
+    run(environment / "bin/ensembles", "check", cwd=project)
+    published = (project / "_site/index.html").read_text()
+    run(environment / "bin/ensembles", "render", cwd=project, **bare)
+    assert (project / "_site/index.html").read_text() == published

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.paths import ENVIRONMENT
+from ensembles.publishing.paths import TOOLS
 
 FAULTS = tomllib.loads(Path(__file__).with_name("faults.toml").read_text("utf-8"))
 
@@ -27,7 +27,7 @@ def check(run, folder, caught_by, target):
         case "figure":
             return python("pytest", "tests/published/test_figure_data.py", "-k", target), "changed"
         case "page":
-            run(ENVIRONMENT / "bin/quarto", "render", target, "--to", "html")
+            run(TOOLS / "bin/quarto", "render", target, "--to", "html")
             test = f"test_page_numbers.py::test_page_agrees_with_the_ledger[{Path(target).stem}]"
             return python("pytest", "-m", "site", f"tests/published/{test}"), "is not (a N|pub)"
     raise ValueError(f"No check is called {caught_by}.")

@@ -1,12 +1,12 @@
 """Two builds, in different folders, give the same site byte for byte."""
 
-from tools.paths import ENVIRONMENT
+from ensembles.publishing.paths import TOOLS
 
 
 def test_two_builds_are_identical(copy_checkout, run):
     def build():
         folder = copy_checkout()
-        quarto = ENVIRONMENT / "bin/quarto"
+        quarto = TOOLS / "bin/quarto"
         run(quarto, "render", "--to", "html", cwd=folder, PYTHONPATH=str(folder))
         site = folder / "_book"
         return site, {p.relative_to(site): p.read_bytes() for p in site.rglob("*") if p.is_file()}

@@ -11,7 +11,16 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 LIBRARY, BOOK = PROJECT["dependencies"], PROJECT["optional-dependencies"]["book"]
 PYTHONS = os.environ.get("PYTHONS", "3.11 3.12 3.13").split()
 TEST_TOOLS = ["hypothesis", "polars", "pyarrow", "pytest"]
-OF_THE_BOOK = ["experiments", "figures", "published", "site", "tools", "test_examples.py"]
+OF_THE_BOOK = [
+    "experiments",
+    "figures",
+    "published",
+    "publishing",
+    "report",
+    "site",
+    "tools",
+    "test_examples.py",
+]
 
 
 @pytest.fixture(params=["oldest", "newest"])

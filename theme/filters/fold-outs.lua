@@ -1,4 +1,4 @@
--- Fold out solutions, asides and experiments' sources where they stand, and gather the solutions.
+-- Fold out solutions and asides where they stand, and gather the solutions.
 --
 -- The site is rendered page by page, so each page leaves its solutions in a file for the
 -- appendix. The PDF is one document, and its solutions move to the appendix in memory.
@@ -50,17 +50,6 @@ local function exercise(div)
   return div, false
 end
 
--- tools/rendering/provenance.py fills in the code, which keeps it out of the search index.
-local function source(div)
-  local file = div.attributes.file
-  if on_site then
-    local details = '<details class="source" id="%s" data-file="%s"><summary>%s</summary></details>'
-    local title = "The experiment: <code>" .. file:gsub("/", "/<wbr>") .. "</code>"
-    return html(details:format(div.identifier, file, title))
-  end
-  return pandoc.RawBlock("typst", ('#experiment("%s")'):format(file))
-end
-
 -- What few readers need is folded on the site, and printed in full.
 local function more(div)
   local title, body = div.attributes.title, pandoc.Div(div.content)
@@ -70,7 +59,7 @@ local function more(div)
   return { pandoc.RawBlock("typst", ('#rubric("%s")'):format(title)), body }
 end
 
--- The site's index is filled in after the render, by tools/rendering/provenance.py.
+-- The site's index is filled in after the render, by ensembles/publishing/finishing/provenance.py.
 local function printed_index()
   local records = pandoc.pipe("python", { "-m", "tools.rendering.printed_index" }, "")
   return pandoc.RawBlock("typst", ("#index-of-numbers(json(bytes(%s)))"):format(records))
@@ -108,8 +97,6 @@ function Pandoc(doc)
     Div = function(div)
       if div.identifier:match("^exr%-") then
         return exercise(div)
-      elseif div.classes:includes("source") then
-        return source(div)
       elseif div.classes:includes("more") then
         return more(div)
       elseif div.identifier == "all-solutions" then

@@ -23,7 +23,7 @@ from ensembles.ledger.compare import Change, changes
 from ensembles.ledger.entries import ClaimEntry, Entry, Record
 from ensembles.ledger.errors import LedgerError
 from ensembles.ledger.fingerprint import Fingerprint
-from figures import style
+from ensembles.publishing import style
 from figures.explorable.parts import Explorable
 from figures.explorable.still import still
 from tools.checking.plotted import plotted

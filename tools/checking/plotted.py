@@ -14,7 +14,7 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
 
-from figures import style
+from ensembles.publishing import style
 
 _HUES = {light: name for name, (light, _) in style.HUES.items()}
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 from bs4.element import PreformattedString
 
-from tools.paths import CONDA, KATEX
+from ensembles.publishing.paths import CONDA
+from tools.paths import KATEX
 
 
 def typeset(page: BeautifulSoup) -> list[str]:

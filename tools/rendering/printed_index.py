@@ -4,7 +4,8 @@ import json
 from typing import Any
 
 from ensembles.ledger import Number
-from tools.rendering.provenance import Experiments, experiments
+from ensembles.publishing.finishing.provenance import Experiments, experiments
+from tools.cells import pages
 
 
 def index(known: Experiments) -> dict[str, dict[str, Any]]:
@@ -30,4 +31,4 @@ def _row(key: str, entry: dict[str, Any]) -> list[str]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(json.dumps(index(experiments()))))
+    print(json.dumps(json.dumps(index(experiments(pages())))))

@@ -49,7 +49,8 @@ def swarm(ax: Any, lines: list[tuple[str, Array, Cells]]) -> Any:
     from matplotlib.colors import LinearSegmentedColormap
 
     ax = _axes(ax, len(lines))
-    colours = LinearSegmentedColormap.from_list("value", [_LOW, _MIDDLE, _HIGH], bad=_NEUTRAL)
+    ramp = LinearSegmentedColormap.from_list("value", [_LOW, _MIDDLE, _HIGH])
+    colours = ramp.with_extremes(bad=_NEUTRAL)
     n_rows = len(lines[0][1])
     # A fixed shuffle, so that a sorted table neither biases the sample nor hides one colour.
     drawn = np.random.default_rng(0).permutation(n_rows)[:_MOST_DOTS]

@@ -4,7 +4,7 @@ import numpy as np
 
 from ensembles.experiments.averaging.bootstrap_draws import BootstrapDraws
 from ensembles.experiments.averaging.floor_grid import FloorGrid
-from figures import style
+from ensembles.publishing import style
 from figures.explorable.parts import (
     Axis,
     Bars,

@@ -1,7 +1,7 @@
 """The explorable figure of the chapter on awkward tables."""
 
 from ensembles.experiments.awkward_tables.rare_class import RareClass
-from figures import style
+from ensembles.publishing import style
 from figures.explorable.parts import Axis, Explorable, Lines, Panel, Points, Readout, Slider
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ensembles.experiments.bagging.adding_trees import AddingTrees
-from figures import style
+from ensembles.publishing import style
 from figures.explorable.parts import Axis, Explorable, Label, Lines, Panel, Points, Readout, Slider
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ensembles.experiments.effects.invented_rows import InventedRows
-from figures import style
+from ensembles.publishing import style
 from figures.chapters.effects import ACCUMULATED, PARTIAL
 from figures.explorable.parts import (
     Axis,

@@ -1,7 +1,7 @@
 """The explorable figure of the chapter on what importance estimates."""
 
 from ensembles.experiments.estimands.wrong_order import WrongOrder
-from figures import style
+from ensembles.publishing import style
 from figures.chapters.estimands import MEASURES
 from figures.explorable.parts import (
     Axis,

@@ -1,7 +1,7 @@
 """The explorable figure of the chapter on where importance misleads."""
 
 from ensembles.experiments.misleading.copy_correlation import CopyCorrelation
-from figures import style
+from ensembles.publishing import style
 from figures.explorable.parts import (
     Axis,
     By,

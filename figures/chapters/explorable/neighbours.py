@@ -3,7 +3,7 @@
 import numpy as np
 
 from ensembles.experiments.neighbours.moving_query import MovingQuery
-from figures import style
+from ensembles.publishing import style
 from figures.explorable.parts import Axis, By, Explorable, Lines, Panel, Points, Readout, Slider
 
 RADIUS_OF_ALL_WEIGHT = 30

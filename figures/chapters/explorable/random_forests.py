@@ -1,7 +1,7 @@
 """The explorable figure of the chapter on random forests."""
 
 from ensembles.experiments.random_forests.forest_features import ForestFeatures
-from figures import style
+from ensembles.publishing import style
 from figures.explorable.parts import Axis, Explorable, Label, Lines, Panel, Points, Readout, Slider
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ensembles.experiments.shapley.absent_features import AbsentFeatures
-from figures import style
+from ensembles.publishing import style
 from figures.explorable.parts import (
     Axis,
     By,

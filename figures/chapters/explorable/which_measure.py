@@ -3,7 +3,7 @@
 import numpy as np
 
 from ensembles.experiments.which_measure.scoreboard import Scoreboard
-from figures import style
+from ensembles.publishing import style
 from figures.chapters.which_measure import CONTESTS, MEASURES
 from figures.explorable.parts import (
     Axis,

@@ -8,7 +8,7 @@ import pytest
 from ensembles.experiments import BOOK
 from ensembles.experiments.averaging import bootstrap_counts
 from ensembles.ledger.errors import LedgerError
-from figures import page
+from ensembles.publishing import page
 from figures.chapters import reproduction
 
 KEY = "bootstrap_counts.left_out.12"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from figures import style
+from ensembles.publishing import style
 from tools.checking.plotted import plotted
 
 

@@ -3,8 +3,9 @@
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup
@@ -13,23 +14,22 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from tools.cells import pages
-from tools.paths import GENERATED, ROOT
+from ensembles.publishing.paths import GENERATED
 
 Experiments = dict[str, dict[str, Any]]
 
 KINDS = {"exact": "exact", "estimate": "estimate", "draw": "one draw", "claim": "claim"}
 
 
-def experiments() -> Experiments:
-    """Read what `figures.page.source` recorded of each experiment, in the book's order."""
+def experiments(pages: Iterable[Path]) -> Experiments:
+    """Read what `page.source` recorded of each experiment, in the order of these pages' sources."""
     paths = sorted(GENERATED.glob("experiments/*.json"))
     records = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in paths}
     return {
         name: record
-        for page in pages()
+        for page in pages
         for name, record in records.items()
-        if ROOT / record["chapter"] == page and (ROOT / record["file"]).exists()
+        if Path(record["chapter"]).resolve() == page.resolve() and Path(record["file"]).exists()
     }
 
 
@@ -54,7 +54,7 @@ def describe_numbers(page: BeautifulSoup, known: Experiments) -> Iterator[str]:
 
 def fold_in_sources(page: BeautifulSoup) -> None:
     for details in page.select("details.source"):
-        code = (ROOT / str(details["data-file"])).read_text(encoding="utf-8")
+        code = Path(str(details["data-file"])).read_text(encoding="utf-8")
         marked = highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))
         # Names, operators and spaces keep the colour of text, and are most of the markup.
         marked = re.sub(r'<span class="(?:n|nn|o|p|w)">([^<]*)</span>', r"\1", marked)
@@ -63,17 +63,17 @@ def fold_in_sources(page: BeautifulSoup) -> None:
         )
 
 
-def fill_index(page: BeautifulSoup, known: Experiments) -> None:
+def fill_index(page: BeautifulSoup, known: Experiments, to_root: str) -> None:
     """Write a folded table for each experiment into the index of numbers, if this is that page."""
     if index := page.select_one("#all-numbers"):
-        index.append(BeautifulSoup("".join(_index(page, known)), "html.parser"))
+        index.append(BeautifulSoup("".join(_index(page, known, to_root)), "html.parser"))
 
 
-def _index(page: BeautifulSoup, known: Experiments) -> Iterator[str]:
+def _index(page: BeautifulSoup, known: Experiments, to_root: str) -> Iterator[str]:
     chapter = None
     for name, record in known.items():
-        address = "../" + record["chapter"].replace(".qmd", ".html")
-        if record["chapter"] != chapter:
+        address = to_root + record["chapter"].replace(".qmd", ".html")
+        if record["chapter"] != chapter and len(known) > 1:
             chapter = record["chapter"]
             link = page.select_one(f'#quarto-sidebar a[href="{address}"]')
             yield f"<h2>{html.escape(link.get_text().strip() if link else chapter)}</h2>"

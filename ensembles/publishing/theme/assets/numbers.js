@@ -2,7 +2,7 @@
 //
 // Tab stops at one number in each section, and the arrow keys go on from there.
 (() => {
-  const index = new URL("../appendices/numbers.html", document.currentScript.src);
+  const index = document.querySelector("link[rel=index]").href;
   const numbers = [...document.querySelectorAll("main :is(.num, .claim)[data-kind]")];
   if (!numbers.length) return;
 
@@ -10,7 +10,7 @@
     exact: "Exact: a setting, or the same for every seed",
     estimate: "A Monte Carlo estimate",
     draw: "One particular draw",
-    claim: "A finding, tested each time the book is built",
+    claim: "A finding, tested each time the site is built",
   };
   const card = Object.assign(document.createElement("div"), { id: "provenance", hidden: true });
   card.role = "tooltip";

@@ -27,14 +27,14 @@ _IN_TEX = [
 ]
 
 
-def faults(page: BeautifulSoup, *, whole_book: bool) -> Iterator[str]:
+def faults(page: BeautifulSoup, *, is_whole_site: bool) -> Iterator[str]:
     """Describe each fault of a page whose mathematics is still TeX.
 
-    References to other pages can be judged only when the `whole_book` has been rendered.
+    References to other pages can be judged only when the whole site has been rendered.
     """
     main = page.main
     assert main is not None
-    if whole_book:
+    if is_whole_site:
         for reference in main.select(".quarto-unresolved-ref"):
             yield f"an unresolved reference: {reference.get_text()}"
         for strong in main.find_all("strong"):
@@ -58,6 +58,8 @@ def _patterns_for(text: NavigableString) -> list[tuple[str, str]]:
     parents: list[Tag] = list(text.parents)
     classes = {name for parent in parents for name in parent.get_attribute_list("class")}
     names = {parent.name for parent in parents}
+    if "literal" in classes:
+        return []
     if "tex" in classes:
         return _IN_TEX
     if "pre" in names:

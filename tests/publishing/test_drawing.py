@@ -8,9 +8,9 @@ import pytest
 from matplotlib.colors import to_rgb
 
 from ensembles.ledger import Number
-from figures import style, svg
-from figures.page import table
-from tools.paths import ROOT
+from ensembles.publishing import style, svg
+from ensembles.publishing.page import table
+from ensembles.publishing.paths import THEME
 
 GROUPS = {
     "models": [style.TRUTH, style.DATA, style.TREE, style.FOREST, style.RIVAL],
@@ -72,7 +72,7 @@ def test_every_hue_stands_out_from_the_page(side):
 
 @pytest.mark.parametrize(("side", "sheet"), [(0, "light"), (1, "dark")])
 def test_theme_and_figures_share_paper_and_ink(side, sheet):
-    theme = dict(re.findall(r"\$([\w-]+): (#\w+);", (ROOT / f"theme/{sheet}.scss").read_text()))
+    theme = dict(re.findall(r"\$([\w-]+): (#\w+);", (THEME / f"{sheet}.scss").read_text()))
     for variable, hue in {"body-bg": "paper", "body-color": "ink", "link-color": "blue"}.items():
         assert theme[variable] == style.HUES[hue][side]
 

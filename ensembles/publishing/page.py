@@ -1,54 +1,68 @@
-"""What a chapter's cells call to put a figure, a table or an experiment's source on the page."""
+"""What a page's cells call to put a figure, a table or an experiment's source on the page."""
 
 import hashlib
 import html
 import inspect
 import json
+import re
+import string
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import TypeVar
 
+from IPython.display import display
 from matplotlib.figure import Figure
 from tabulate import tabulate
 
 from ensembles.ledger import Claim, Number, Result
-from ensembles.ledger.markup import Markdown
+from ensembles.ledger.markup import Markdown, span
 from ensembles.ledger.result import items_of
 from ensembles.ledger.scope import scope_of
-from figures import process, svg
-from figures.explorable.parts import Explorable
-from figures.explorable.payload import payload
-from figures.explorable.still import still
+from ensembles.publishing import process, svg
+from ensembles.publishing.paths import GENERATED
 
-R = TypeVar("R", bound=Result)
 T = TypeVar("T")
 
-ROOT = Path(__file__).resolve().parents[1]
-GENERATED = ROOT / "generated"
+_PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 # Below this window width the stacked layout is easier to read than the shrunken wide one.
 PHONE = "(max-width: 560px)"
 
 process.prepare()
 
 
-def show(function: Callable[[R], Figure], result: R, *, alt: str) -> Markdown:
+def show(function: Callable[[T], Figure], result: T, *, alt: str) -> Markdown:
     """Put `function(result)` on the page: wide and narrow, light and dark, and for print.
 
     `alt` tells a reader who cannot see the figure what it shows.
     """
-    return _both_formats(*_pictures(function.__name__, function, result, alt))
+    return both_formats(*draw_for_both(function.__name__, function, result, alt))
 
 
-def explore(function: Callable[[R], Explorable], result: R, *, alt: str) -> Markdown:
-    """Put an explorable figure on the page, with a still picture for print and for no scripts."""
-    explorable = function(result)
-    pictures, image = _pictures(function.__name__, still, explorable, alt)
-    return _both_formats(
-        f'<div class="explorable" data-figure="{function.__module__}.{function.__name__}">'
-        f'<div class="still">{pictures}</div>'
-        f'<script type="application/json">{payload(explorable)}</script></div>',
-        image,
-    )
+def say(template: str, *values: object) -> None:
+    """Add a passage of Markdown to the page, for wording that depends on the results.
+
+    The `values` fill its `{}` fields. Numbers and Claims are marked, a list is joined with "and",
+    and plain strings stay text whatever they hold.
+    """
+    display(Markdown(f"\n{phrase(template, *values)}\n"))
+
+
+def phrase(template: str, *values: object) -> Markdown:
+    """What `say` would add, for a cell of a table or a field of another passage."""
+    return Markdown(_Passage().format(re.sub(r"\s+", " ", template), *values))
+
+
+def text(words: str) -> Markdown:
+    """Somebody's words, such as a column's name, safe from being read as any kind of markup."""
+    return span(_PUNCTUATION.sub(r"\\\g<0>", " ".join(words.split())), "literal")
+
+
+class _Passage(string.Formatter):
+    def format_field(self, value: object, format_spec: str) -> str:
+        if isinstance(value, list | tuple):
+            *first, last = (self.format_field(item, format_spec) for item in value)
+            return f"{', '.join(first)} and {last}" if first else last
+        is_plain = isinstance(value, str) and not isinstance(value, Markdown)
+        return text(str(value)) if is_plain else _cell(value)
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Markdown:
@@ -67,7 +81,7 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Markdow
 
 
 def source(result: Result) -> Markdown:
-    """Fold out the module that produced `result`, and enter its numbers in the book's index."""
+    """Fold out the module that produced `result`, and enter its numbers in the site's index."""
     module = inspect.getmodule(type(result))
     assert module is not None
     name = module.__name__.rpartition(".")[2]
@@ -84,10 +98,17 @@ def source(result: Result) -> Markdown:
         },
     }
     _write(f"experiments/{name}.json", json.dumps(record))
-    return Markdown(f'::: {{#source-{name} .source file="{file}"}}\n:::\n')
+    # The code is filled in after the render, which keeps it out of the search index.
+    return both_formats(
+        f'<details class="source" id="source-{name}" data-file="{file}"><summary>'
+        f"The experiment: <code>{file.replace('/', '/<wbr>')}</code></summary></details>",
+        f'#experiment("{file}")',
+    )
 
 
-def _pictures(name: str, function: Callable[[T], Figure], subject: T, alt: str) -> tuple[str, str]:
+def draw_for_both(
+    name: str, function: Callable[[T], Figure], subject: T, alt: str
+) -> tuple[str, str]:
     """Draw and save a figure, and return the HTML and the Typst that show it."""
     alt = " ".join(alt.split())
     wide, narrow = (svg.draw(function, subject, narrow=narrow) for narrow in (False, True))
@@ -103,7 +124,8 @@ def _pictures(name: str, function: Callable[[T], Figure], subject: T, alt: str) 
     return pictures, f'#image("{_saved(name, wide.light)}", width: 100%, alt: {quoted})'
 
 
-def _both_formats(site: str, print_: str) -> Markdown:
+def both_formats(site: str, print_: str) -> Markdown:
+    """Raw HTML for the site, and raw Typst for print."""
     return Markdown(f"```{{=html}}\n{site}\n```\n\n```{{=typst}}\n{print_}\n```\n")
 
 
@@ -137,4 +159,4 @@ def _write(name: str, text: str) -> str:
     path = GENERATED / name
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
-    return f"/{path.relative_to(ROOT)}"
+    return f"/generated/{name}"
