@@ -11,32 +11,37 @@ COMMAND := .venv/.command
 INSTALL_PROJECT := $(BIN)/python -m pip install -qq --no-deps --no-build-isolation --editable .
 
 .NOTPARALLEL:
-.PHONY: bench book page shots preview pdf test test-site test-pdf lint setup lock clean
+.PHONY: bench book page shots preview pdf publish test test-site test-pdf lint setup lock clean
 
 book: $(TOOLCHAIN)
 	@echo "==> Running every experiment and rendering the book"
 	@rm -rf _book.next generated
-	@$(BIN)/quarto render --to html --output-dir _book.next
+	@BOOK_WITH_PDF=$(IS_PUBLISHING) $(BIN)/quarto render --to html --output-dir _book.next
 	@rm -rf _book && mv _book.next _book
 	@echo "==> Done: open _book/index.html"
 
+# The site and the PDF that it links to, from one run of the experiments.
+IS_PUBLISHING := $(filter publish,$(MAKECMDGOALS))
+publish: book pdf
+	@cp _book.pdf/*.pdf _book/
+
 pdf: $(TOOLCHAIN)
-	@echo "==> Running every experiment and typesetting the PDF"
-	@$(BIN)/quarto render --profile pdf --to typst --output-dir _book.pdf
+	@echo "==> Typesetting the PDF"
+	@BOOK_REUSE=$(IS_PUBLISHING) $(BIN)/quarto render --profile pdf --to typst --output-dir _book.pdf
 
 page: $(TOOLCHAIN)
 	@test -f "$(PAGE)" || { echo "Name a page: make page PAGE=chapters/03-bagging.qmd"; exit 2; }
-	@$(BIN)/quarto render $(PAGE) --to html --output-dir _book.page
+	@BOOK_REUSE=1 $(BIN)/quarto render $(PAGE) --to html --output-dir _book.page
 
 shots: $(TOOLCHAIN)
 	@$(BIN)/python -m tools.checking.screenshots $(PAGE) $(if $(VIEWS),--views $(VIEWS))
 
 preview: $(TOOLCHAIN)
-	@$(BIN)/quarto preview --to html --output-dir _book.page
+	@BOOK_REUSE=1 $(BIN)/quarto preview --to html --output-dir _book.page
 
 test: $(TOOLCHAIN)
 	@echo "==> Running the tests"
-	@$(BIN)/pytest
+	@$(BIN)/pytest -n auto
 
 # The ledger and the figures' data. EXPERIMENTS narrows these, test-installed, test-portable
 # and test-versions.
@@ -51,7 +56,7 @@ check-wider: $(COMMAND)
 accept: $(COMMAND)
 	@$(BIN)/ensembles accept $(EXPERIMENTS)
 	@$(BIN)/python -m tools.checking.figure_data $(EXPERIMENTS)
-	@$(if $(EXPERIMENTS),,$(BIN)/python -m tools.rendering.example_report)
+	@$(if $(EXPERIMENTS),,$(BIN)/python -m tools.rendering.example_report --accept)
 
 mutate: $(TOOLCHAIN)
 	@$(BIN)/pytest -v --tb=short tests/sweeps/test_mutations.py
@@ -65,7 +70,7 @@ test-shap: $(TOOLCHAIN)
 
 test-site: book
 	@echo "==> Testing the build and the built site"
-	@$(BIN)/pytest -m site
+	@$(BIN)/pytest -n auto --dist loadgroup -m site
 
 test-pdf: pdf _book
 	@echo "==> Comparing the PDF with the site in _book"
@@ -129,6 +134,6 @@ $(COMMAND): pyproject.toml | $(PACKAGES)
 	@touch $@
 
 $(TOOLCHAIN): tools/install.py ensembles/publishing/toolchain.py $(PACKAGES)
-	@echo "==> Installing Quarto, KaTeX and actionlint from conda-forge"
+	@echo "==> Installing Quarto, KaTeX and actionlint from conda-forge, and MiniSearch from npm"
 	@$(BIN)/python -m tools.install
 	@touch $@

@@ -1,4 +1,4 @@
-# The profile of `make pdf`. It stands apart because each format runs every experiment again.
+# The profile of `make pdf`. It stands apart so that a plain render makes only the site.
 format:
   typst:
     template-partials: [theme/print/typst-show.typ]

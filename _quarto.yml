@@ -8,7 +8,7 @@ book:
   title: Bagging, Forests and Importance
   subtitle: Why averaging trees works, and when to believe feature importance
   output-file: bagging-forests-and-importance
-  search: true
+  search: false # theme/assets/search.js takes its place
   page-navigation: true
   chapters:
     - index.qmd
@@ -43,6 +43,7 @@ book:
         - chapters/17-awkward-tables.qmd
         - chapters/18-real-problem.qmd
   appendices:
+    - appendices/questions.qmd
     - appendices/proofs.qmd
     - appendices/solutions.qmd
     - appendices/notation.qmd
@@ -52,20 +53,15 @@ book:
     - appendices/bibliography.qmd
 
 lang: en-GB
-language:
-  search-matching-documents-text: found
-  search-text-placeholder: Search
 bibliography: references.bib
 # Each page letters the years of its own citations, so works that share one must be on every page.
 nocite: "@breiman1996, @breiman1996oob, @strobl2007, @strobl2007gini"
 number-depth: 2
 tbl-colwidths: false
 
-# Nothing is frozen or cached, and a kept kernel would keep an old import.
-execute:
-  echo: false
-  freeze: false
-  daemon: false
+quarto-required: ">=1.9"
+engines:
+  - path: tools/running/engine.js
 
 filters:
   - at: pre-ast

@@ -32,7 +32,7 @@ def score_bars(
     ends = values
     if whiskers is not None:
         ends = values + whiskers
-        ax.hlines(rows, values - whiskers, ends, style.INK, linewidth=1.1)
+        ax.hlines(rows, values - whiskers, ends, style.INK, linewidth=1.1, path_effects=style.RIM)
     for row, (score, end) in enumerate(zip(scores, ends, strict=True)):
         style.label(ax, str(score), (max(end, 0), row), style.MUTED, (4, 0), fontsize=8.5)
     ax.set_xlim(min(values.min(), 0) - 0.04 * ends.max(), 1.3 * ends.max())

@@ -1,12 +1,18 @@
-"""Install Quarto, KaTeX, actionlint and the book's fonts into the virtual environment."""
+"""Install Quarto, KaTeX, actionlint, the fonts and the search library into the environment."""
 
 import shutil
+import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 from ensembles.publishing import fonts, toolchain
-from tools.paths import KATEX, KATEX_ASSETS, PRINT_FONTS
+from ensembles.publishing.paths import CONDA
+from tools.paths import BOOK_ASSETS, KATEX, PRINT_FONTS
 
 OWN_PROGRAMS = ["katex ==0.16.9", "actionlint ==1.7.12"]
+# From npm, for the search box: each package, and its module for browsers.
+SCRIPTS = {"minisearch@7.3.0": "dist/es/index.js", "stemmer@2.0.1": "index.js"}
 
 
 def install_programs() -> None:
@@ -28,11 +34,25 @@ def install_fonts() -> None:
         shutil.copy(font, PRINT_FONTS)
     shutil.copytree(
         KATEX / "dist/fonts",
-        KATEX_ASSETS / "fonts",
+        BOOK_ASSETS / "fonts",
         ignore=shutil.ignore_patterns("*.ttf", "*.woff"),
         dirs_exist_ok=True,
     )
-    shutil.copy(KATEX / "dist/katex.min.css", KATEX_ASSETS)
+    shutil.copy(KATEX / "dist/katex.min.css", BOOK_ASSETS)
+
+
+def install_scripts() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        npm = [CONDA / "bin/node", CONDA / "lib/node_modules/npm/bin/npm-cli.js"]
+        options = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--loglevel=error"]
+        subprocess.run([*npm, "install", *options, *SCRIPTS], check=True)
+        for package, module in SCRIPTS.items():
+            name = package.partition("@")[0]
+            source = Path(folder) / "node_modules" / name
+            (licence,) = source.glob("[Ll][Ii][Cc][Ee][Nn]*")
+            notice = f"/*\n{licence.read_text('utf-8')}*/\n"
+            code = (source / module).read_text("utf-8")
+            (BOOK_ASSETS / f"{name}.js").write_text(notice + code, "utf-8")
 
 
 if __name__ == "__main__":
@@ -41,3 +61,4 @@ if __name__ == "__main__":
     except toolchain.ToolError as error:
         sys.exit(str(error))
     install_fonts()
+    install_scripts()

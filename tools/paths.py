@@ -6,7 +6,9 @@ from ensembles.publishing.paths import CONDA, TOOLS
 
 ROOT = Path(__file__).resolve().parents[1]
 GENERATED = ROOT / "generated"
+EXAMPLE_REPORT = GENERATED / "example-report"
 
 KATEX = CONDA / "lib/node_modules/katex"
-KATEX_ASSETS = TOOLS / "share/book/katex"
+# Those of KaTeX and of the search box.
+BOOK_ASSETS = TOOLS / "share/book/libraries"
 PRINT_FONTS = TOOLS / "share/book/print"

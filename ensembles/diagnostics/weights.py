@@ -1,15 +1,16 @@
 """A forest's prediction as a weighted average of training rows, and what the weights give."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ensembles.arrays import Array
+from ensembles.arrays import Array, frozen
 from ensembles.diagnostics.machinery import leaves
 from ensembles.diagnostics.machinery.factors import Factors
+from ensembles.engine import threads
+from ensembles.kernels.analysing import quantiles
 from ensembles.views import Predictor, view
 
 # Weights that add up to a quantile's level on paper may fall short of it by rounding.
@@ -122,17 +123,33 @@ def forest_quantiles(
         raise ValueError(f"levels must be one or more numbers from 0 to 1; got {levels!r}.")
     model = view(forest).of_members()
     factors = Factors(model, X_train, X, y_train)
-    queries, shares, response = factors.queries(X), factors.shares, factors.response
-    order = np.argsort(response, kind="stable")
-    ascending = response[order]
+    trees, says, response = model.trees, model.draws.weighted_counts(), factors.response
+    order, first_node = np.argsort(response), trees.packed.first_node
+    rank = np.empty(len(order), np.uint32)
+    rank[order] = np.arange(len(order))
+    homes = trees.leaves(factors.training, model.n_jobs, skipped=None if X is None else says == 0)
+    size = np.count_nonzero(says) + 1
+    residents = quantiles.Residents(
+        np.zeros(first_node[-1] + 1, np.int64),
+        np.empty(size, np.uint32),
+        np.empty(size, says.dtype),
+    )
+    quantiles.list_residents(first_node, frozen(homes), frozen(says), rank, residents)
 
-    def quantiles(block: sparse.csr_array, _: slice) -> Array:
-        block = leaves.in_order(block)
-        first, stop = block.indptr[:-1], block.indptr[1:]
-        total = np.append(0, np.cumsum(block.data))
-        reached = np.searchsorted(total, total[first] + wanted.reshape(-1, 1) - _ROUNDING) - 1
-        values = np.append(ascending[block.indices], np.nan)
-        return np.where(stop > first, values[np.clip(reached, first, stop - 1)], np.nan)
+    if X is None:
+        model.draws.require_left_out()
+        reached, is_asked = homes, model.draws.seen == 0
+    else:
+        reached, is_asked = trees.leaves(model.encode(X), model.n_jobs), np.empty((0, 0), bool)
+    shift = len(order).bit_length() // 2
+    n_blocks, found = (len(order) >> shift) + 1, np.full((wanted.size, reached.shape[1]), -1)
+    given = residents, first_node, frozen(reached), is_asked, wanted.ravel() - _ROUNDING, shift
 
-    blocks: Iterator[Array] = leaves.map_blocks(quantiles, queries, shares[order], model.n_jobs)
-    return np.hstack(list(blocks)).reshape(*wanted.shape, queries.shape[0])
+    def find(span: slice) -> None:
+        sums = np.zeros(n_blocks << shift), np.zeros(n_blocks)
+        quantiles.find_ranks(*given, span.start, span.stop, *sums, found)
+
+    threads.run_spans(
+        find, reached.shape[1], reached.size * (20 + 6 * size / first_node[-1]), model.n_jobs
+    )
+    return np.append(response[order], np.nan)[found].reshape(*wanted.shape, reached.shape[1])

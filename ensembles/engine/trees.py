@@ -109,10 +109,17 @@ class Trees:
             return predictions
         return np.concatenate([1 - predictions, predictions][: self.n_classes], axis=-1)
 
-    def leaves(self, X: Array, n_jobs: int | None = 1) -> Array:
-        """The leaf that each row reaches in each tree: trees × rows."""
-        leaves = np.empty((len(self), len(X)), np.uint32)
-        self._walk(X, _NO_BAG, n_jobs, leaves, False, _NO_SUMS)
+    def leaves(self, X: Array, n_jobs: int | None = 1, skipped: Array | None = None) -> Array:
+        """The leaf that each row reaches in each tree, or 0 where ``skipped``: trees × rows."""
+        leaves = (np.empty if skipped is None else np.zeros)((len(self), len(X)), np.uint32)
+        self._walk(
+            X,
+            _NO_BAG if skipped is None else frozen(skipped, np.uint16),
+            n_jobs,
+            leaves,
+            False,
+            _NO_SUMS,
+        )
         return leaves
 
     def read(self, leaves: Array, vote: bool = False) -> Array:

@@ -17,6 +17,7 @@ from ensembles.ledger.errors import LedgerError
 from ensembles.ledger.project import FILE_NAME, Project
 from ensembles.ledger.scope import wider_designs
 from ensembles.ledger.source_values import disagreements
+from ensembles.ledger.workers import workers
 
 OK, DRIFT, MISUSE, INTERRUPTED, CLOSED_PIPE = 0, 1, 2, 130, 141
 
@@ -146,17 +147,29 @@ def _run(project: Project, names: list[str], seed: int) -> Iterator[tuple[str, R
 def _records(
     project: Project, runs: Sequence[tuple[str, str | None]], seed: int
 ) -> Iterator[Record]:
-    for position, (name, design) in enumerate(runs, start=1):
-        title = name if design is None else f"{name} {design}"
-        print(f"[{position}/{len(runs)}] {title} ", end="", file=sys.stderr, flush=True)
-        start = time.perf_counter()
-        try:
-            # An experiment finds its data files from whichever subfolder the command is given in.
-            with contextlib.chdir(project.root):
-                record = run_experiment(project, name, seed, design).record
-        finally:
-            print(f"({time.perf_counter() - start:.1f} s)", file=sys.stderr)
-        yield record
+    if len(runs) < 2:
+        yield from (_announced(1, runs, *_timed(project, seed, *run)) for run in runs)
+        return
+    with workers(len(runs)) as submit:
+        slowest_first = sorted(runs, key=lambda run: run[0] != project.slowest)
+        outcomes = {run: submit(_timed, project, seed, *run) for run in slowest_first}
+        for position, run in enumerate(runs, start=1):
+            yield _announced(position, runs, *outcomes[run].result())
+
+
+def _timed(project: Project, seed: int, name: str, design: str | None) -> tuple[Record, float]:
+    start = time.perf_counter()
+    # An experiment finds its data files from whichever subfolder the command is given in.
+    with contextlib.chdir(project.root):
+        return run_experiment(project, name, seed, design).record, time.perf_counter() - start
+
+
+def _announced(
+    position: int, runs: Sequence[tuple[str, str | None]], record: Record, seconds: float
+) -> Record:
+    title = " ".join(filter(None, runs[position - 1]))
+    print(f"[{position}/{len(runs)}] {title} ({seconds:.1f} s)", file=sys.stderr, flush=True)
+    return record
 
 
 def _show(found: list[Change], verdict: str) -> None:

@@ -13,6 +13,12 @@ class Markdown(str):
         return str(self)
 
 
+class TeX(Markdown):
+    """Digits for use inside mathematics, with the key of the number that they print."""
+
+    key = ""
+
+
 def span(text: str, css_class: str, **data: str) -> Markdown:
     """Mark `text` as a Pandoc span with a class and the non-empty `data-` attributes."""
     attributes = "".join(f' data-{name}="{value}"' for name, value in data.items() if value)
@@ -25,7 +31,9 @@ def as_prose(digits: str) -> str:
     return digits.replace("-", "−")
 
 
-def as_tex(digits: str) -> Markdown:
+def as_tex(digits: str, key: str = "") -> TeX:
     """Typeset Python's formatted `digits` for use between dollar signs."""
     digits = digits.replace(",", "{,}").replace("%", r"\%")
-    return Markdown(_SCIENTIFIC.sub(r" \\times 10^{\1\2}", digits))
+    tex = TeX(_SCIENTIFIC.sub(r" \\times 10^{\1\2}", digits))
+    tex.key = key
+    return tex

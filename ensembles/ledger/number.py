@@ -123,7 +123,7 @@ class Number:
     @property
     def plain(self) -> Markdown:
         """The printed value, for use inside mathematics."""
-        return as_tex(self.digits)
+        return as_tex(self.digits, "" if self._part else self.key)
 
     @property
     def error(self) -> "StandardError":

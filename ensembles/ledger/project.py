@@ -10,7 +10,7 @@ from ensembles.ledger.entries import Record
 from ensembles.ledger.errors import LedgerError
 
 FILE_NAME = "ensembles.toml"
-_REQUIRED, _OPTIONAL = ("experiments", "published"), ("sources", "requires")
+_REQUIRED, _OPTIONAL = ("experiments", "published"), ("sources", "requires", "slowest")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Project:
         The folder of the values that others printed, which its own must agree with.
     requires : str, optional
         What to install when an experiment cannot import a package.
+    slowest : str, optional
+        The experiment to start first, so that the other cores are not left waiting for it.
     """
 
     root: Path
@@ -36,6 +38,7 @@ class Project:
     published: Path
     sources: Path | None = None
     requires: str | None = None
+    slowest: str | None = None
 
     @classmethod
     def find(cls, folder: Path) -> Self | None:
@@ -49,13 +52,13 @@ class Project:
         root = root.resolve()
         path = root / FILE_NAME
         settings = _settings(path)
-        requires = settings.pop("requires", None)
+        requires, slowest = (settings.pop(key, None) for key in ("requires", "slowest"))
         folders = {key: (root / value).resolve() for key, value in settings.items()}
         for key, folder in folders.items():
             # The first `accept` makes the folder of ledger files.
             if not folder.is_dir() and (key != "published" or folder.exists()):
                 raise LedgerError(f"{path}: {key} names {folder}, which is not a folder.")
-        return cls(root, **folders, requires=requires)
+        return cls(root, **folders, requires=requires, slowest=slowest)
 
     @property
     def is_installed(self) -> bool:

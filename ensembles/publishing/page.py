@@ -9,7 +9,6 @@ import string
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from IPython.display import display
 from matplotlib.figure import Figure
 from tabulate import tabulate
 
@@ -43,6 +42,8 @@ def say(template: str, *values: object) -> None:
     The `values` fill its `{}` fields. Numbers and Claims are marked, a list is joined with "and",
     and plain strings stay text whatever they hold.
     """
+    from IPython.display import display
+
     display(Markdown(f"\n{phrase(template, *values)}\n"))
 
 

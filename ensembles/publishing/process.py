@@ -1,8 +1,7 @@
-"""Suit the Python process to rendering one page and exiting."""
+"""Suit the Python process to rendering pages and exiting."""
 
 import gc
-
-from ipykernel.kernelbase import Kernel
+import sys
 
 
 def prepare() -> None:
@@ -12,4 +11,5 @@ def prepare() -> None:
     gc.set_threshold(50_000)
     # Jupyter's kernel waits for its children before it exits, and joblib's resource trackers wait
     # for the kernel, until a timeout ends the stand-off. joblib stops its own workers at exit.
-    Kernel._process_children = lambda self: []  # type: ignore[method-assign]
+    if jupyter := sys.modules.get("ipykernel.kernelbase"):
+        jupyter.Kernel._process_children = lambda self: []

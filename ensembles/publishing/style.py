@@ -13,6 +13,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_rgba
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Annotation
 from scipy.optimize import isotonic_regression
@@ -75,6 +76,9 @@ DROP_COLUMN = _LIGHT["indigo"]
 
 # Classes, clusters and variants that mean nothing outside one figure
 CATEGORIES = tuple(_LIGHT[hue] for hue in ("indigo", "gold", "sky", "wine", "green"))
+
+# A rim that keeps a whisker visible on a bar of any colour
+RIM = [withStroke(linewidth=2.6, foreground=PAPER)]
 
 # In inches. The site shows an inch as 100 px, so type is the same size in both layouts.
 WIDE, NARROW = 7.0, 3.45

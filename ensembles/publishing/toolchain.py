@@ -84,7 +84,7 @@ def install(packages: Sequence[str]) -> None:
 def write_launcher(program: Path | None = None) -> None:
     """Write a `quarto` that runs conda-forge's, or else `program`, with this Python."""
     settings = {} if program else {name: CONDA / place for name, place in _PLACES.items()}
-    settings["QUARTO_PYTHON"] = Path(sys.executable)
+    settings["QUARTO_PYTHON"] = settings["ENSEMBLES_PYTHON"] = Path(sys.executable)
     LAUNCHER.parent.mkdir(parents=True, exist_ok=True)
     LAUNCHER.write_text(
         "#!/usr/bin/env bash\n"

@@ -34,12 +34,15 @@ def measure_accuracy(trial: Trial) -> Accuracy:
         for name, predicted in trial.predicted.items()
     }
 
+    # In folds each row both teaches and tests, which can double the variance.
+    reuse = 2**0.5 if len(trial.study.folds) > 1 else 1.0
+
     def beats(winner: str, loser: str) -> bool:
         gain, _, margin = trial.mean(losses[loser] - losses[winner])
-        return bool(gain > margin + 1e-9 * losses["constant"].mean())
+        return bool(gain > reuse * margin + 1e-9 * losses["constant"].mean())
 
     is_closer = beats("forest", "constant")
-    # Twice the usual margin: this is a second chance, and folds share their training rows.
+    # Twice the usual margin, since this is a second chance.
     agreement, _, margin = trial.mean(agreement_by_row(trial.truth, trial.predicted["forest"]))
     is_ordered = bool(agreement - 2 * margin > (0.5 if trial.study.classes else 0))
     found, score = is_closer or is_ordered, _for_classes if trial.study.classes else _for_numbers

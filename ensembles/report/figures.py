@@ -30,9 +30,17 @@ def reliance(found: Reliance) -> Figure:
     figure, (ax,) = style.panels(1, height=height, narrow_height=height)
     places, scores = -np.arange(len(groups)), [group.score.value for group in groups]
     colours = [style.PERMUTATION if group.is_clear else style.NOISE for group in groups]
-    ax.barh(places, scores, 0.65, color=colours, alpha=0.6, linewidth=0)
+    ax.barh(places, scores, 0.65, color=colours, linewidth=0)
     margins = [group.margin for group in groups]
-    ax.errorbar(scores, places, xerr=margins, fmt="none", color=style.INK, linewidth=0.9)
+    ax.errorbar(
+        scores,
+        places,
+        xerr=margins,
+        fmt="none",
+        color=style.INK,
+        linewidth=0.9,
+        path_effects=style.RIM,
+    )
     names = [
         _short(first, 18 if style.is_narrow() else 32) + f" + {len(rest)}" * bool(rest)
         for first, *rest in (group.columns for group in groups)

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -139,7 +140,8 @@ def _workbook(path: Path, sheet: str | None) -> pd.DataFrame:
             if sheet is not None and sheet not in book.sheet_names:
                 raise TableError(f"{path.name} has no sheet {sheet!r}, only {book.sheet_names}.")
             names = book.sheet_names if sheet is None else [sheet]
-            filled = [each for each in map(book.get_sheet_by_name, names) if each.height]
+            read = partial(book.get_sheet_by_name, load_merged_cells=False)
+            filled = [each for each in map(read, names) if each.height]
     except python_calamine.CalamineError as error:
         raise TableError(f"{path.name} cannot be read as a workbook: {error}") from None
     if len(filled) > 1:

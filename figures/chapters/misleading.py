@@ -39,8 +39,8 @@ def impossible_rows(result: CopiedFeature) -> Figure:
     figure, (rows, *surfaces) = style.panels(3, height=2.65, narrow_height=2.9, sharey=True)
     rows.plot(*result.shuffled_pairs.T, "o", color=style.PERMUTATION, ms=3, mew=0, alpha=0.8)
     rows.plot(*result.real_pairs.T, "o", color=style.INK, ms=2.5, mew=0)
-    style.label(rows, "real", (2.3, 2.7), offset=(-3, 0))
-    style.label(rows, "shuffled", (3, -2.75), style.PERMUTATION, (-1, 0))
+    style.label(rows, "real", (3, 3.25), offset=(-1, 0))
+    style.label(rows, "shuffled", (3, -3.25), style.PERMUTATION, (-1, 0))
     rows.set(title="The rows", ylabel="Copy")
     grid, levels = result.grid, np.arange(-4, 5, 2)
     for ax, (m, surface) in zip(surfaces, result.surfaces.items(), strict=True):
@@ -48,15 +48,22 @@ def impossible_rows(result: CopiedFeature) -> Figure:
         lines = ax.contour(
             grid, grid, surface, levels, colors=style.FOREST, linewidths=1.3, linestyles="solid"
         )
-        for text in ax.clabel(lines, fontsize=8.5):
+        places = [_clear_of_the_rows(np.vstack(level)) for level in lines.allsegs]
+        for text in ax.clabel(lines, fontsize=8.5, manual=places):
             text.set_rotation(0)
         ax.set_title(f"Predictions, $m = {m}$")
     for ax in rows, *surfaces:
         ticks = [-2, 0, 2]
-        ax.set(xlim=(-3, 3), ylim=(-3, 3), xticks=ticks, yticks=ticks, xlabel="$x_1$")
+        ax.set(xlim=(-3, 3), ylim=(-3.6, 3.6), xticks=ticks, yticks=ticks, xlabel="$x_1$")
         if style.is_narrow():
             ax.set_ylabel("Copy")
     return figure
+
+
+def _clear_of_the_rows(points: np.ndarray) -> tuple[float, float]:
+    """The point of a contour that is furthest from the diagonal, and not at the panel's edge."""
+    x, y = points.T
+    return tuple(points[np.argmax(np.abs(x - y) - 10 * np.abs(points).max(axis=1).clip(2.5))])
 
 
 def growing_group(result: CorrelatedGroups) -> Figure:
@@ -67,7 +74,7 @@ def growing_group(result: CorrelatedGroups) -> Figure:
         "permutation": ("Shuffled one by one", "Score of one feature"),
         "grouped": ("Shuffled as groups", "Score of the group"),
     }
-    signals = {"growing\ngroup": style.SIGNAL, "pair": style.COPY, "weak,\nalone": style.MUTED}
+    signals = {"growing": style.SIGNAL, "pair": style.COPY, "weak": style.MUTED}
     for ax, (measure, (title, unit)) in zip(axes, titles.items(), strict=True):
         for curve, (name, colour) in zip(result.scores[measure].T, signals.items(), strict=True):
             ax.plot(result.sizes, curve, "o-", color=colour, label=name, clip_on=False)

@@ -88,7 +88,8 @@ def one_row_deleted(result: TreeInstability) -> Figure:
     figure, axes = style.panels(2, height=3.2, sharey=True)
     trees = {"All the rows": result.before, "Without the ringed row": result.after}
     for ax, (title, tree) in zip(axes, trees.items(), strict=True):
-        _partition(ax, tree, result.X, result.y)
+        kept = (np.arange(len(result.y)) != result.deleted) | (tree is result.before)
+        _partition(ax, tree, result.X[kept], result.y[kept])
         ring = result.X[result.deleted].T
         ax.plot(*ring, "o", color=style.INK, markersize=11, fillstyle="none", markeredgewidth=1.4)
         ax.set(title=title)

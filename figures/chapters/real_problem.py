@@ -96,7 +96,7 @@ def _scores(
     ax: Axes, names: Sequence[str], scores: np.ndarray, errors: np.ndarray, colour: str
 ) -> None:
     heights = -np.arange(len(names))
-    whiskers = {"ecolor": style.INK, "elinewidth": 1}
+    whiskers = {"ecolor": style.INK, "elinewidth": 1, "path_effects": style.RIM}
     ax.barh(heights, scores, 0.65, xerr=_Z * errors, color=colour, error_kw=whiskers)
     ax.axvline(0, color=style.DATA, linewidth=0.7)
     ax.set_yticks(heights, names, parse_math=False)

@@ -68,7 +68,7 @@ def _shares(ax: Axes, cells: dict[str, Number], looks: dict[str, Any], ideal: fl
     ax.barh(heights, 1, 0.68, color=style.GRID, alpha=0.55, linewidth=0)
     ax.barh(heights, shares, 0.68, color=[colour for _, colour in looks.values()], linewidth=0)
     ends = np.clip([shares - errors, shares + errors], 0, 1)
-    ax.hlines(heights, *ends, color=style.INK, linewidth=0.9)
+    ax.hlines(heights, *ends, color=style.INK, linewidth=0.9, path_effects=style.RIM)
     if ideal is not None:
         ax.axvline(ideal, color=style.INK, linewidth=0.7, linestyle=(0, (2, 2)))
     for row, name in enumerate(looks):

@@ -7,9 +7,10 @@ import subprocess
 import pytest
 import yaml
 
+from ensembles.publishing.paths import LAUNCHER
 from tools.paths import ROOT
 
-pytestmark = pytest.mark.site
+pytestmark = [pytest.mark.site, pytest.mark.xdist_group("builds")]
 
 CELL = "```{{python}}\n{}\n```\n\n"
 FAULTS = {
@@ -30,7 +31,7 @@ def small_book(folder, chapters):
     """Copy the project with other chapters. It shares the installed environment."""
     for name in ("ensembles", "figures", "theme", "tools"):
         shutil.copytree(ROOT / name, folder / name)
-    for name in ("Makefile", "requirements.lock", "references.bib"):
+    for name in ("Makefile", "pyproject.toml", "requirements.lock", "references.bib"):
         shutil.copy2(ROOT / name, folder)
     (folder / ".venv").symlink_to(ROOT / ".venv")
     (folder / "picture.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
@@ -43,9 +44,9 @@ def small_book(folder, chapters):
     (folder / "_quarto.yml").write_text(yaml.safe_dump(settings))
 
 
-def make_book(folder):
+def make_book(folder, *goal):
     return subprocess.run(
-        ["make", "book"],
+        ["make", *(goal or ["book"])],
         cwd=folder,
         env=os.environ | {"NUMBA_CACHE_DIR": str(folder / ".numba")},
         stdout=subprocess.PIPE,
@@ -56,7 +57,7 @@ def make_book(folder):
 
 @pytest.fixture(scope="module")
 def faulty(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("faulty")
+    folder = tmp_path_factory.mktemp("faulty") / "with a space"
     small_book(folder, {f"chapters/{i}.qmd": text for i, text in enumerate(FAULTS.values())})
     (folder / "_book").mkdir()
     (folder / "_book/index.html").write_text("the last good site")
@@ -100,3 +101,32 @@ def test_editing_a_kernels_callee_shows_in_the_next_render(tmp_path):
         assert run.returncode == 0, run.stdout
         assert f"answer {value}" in (tmp_path / "_book/chapters/kernel.html").read_text()
         assert list((tmp_path / ".numba").rglob("caller.answer*.nbc")), "nothing was cached"
+
+
+def test_only_make_page_reuses_outputs_and_only_for_an_edit_to_prose(tmp_path):
+    counted = "with open('runs', 'a') as file:\n    file.write('.')\nword = 'a*b*'"
+    small_book(tmp_path, {"chapters/a.qmd": CELL.format(counted) + "Frist, `{python} word`."})
+    page, goal = tmp_path / "chapters/a.qmd", ("page", "PAGE=chapters/a.qmd")
+    assert make_book(tmp_path).returncode == 0
+    page.write_text(page.read_text().replace("Frist", "First"))
+    assert make_book(tmp_path, *goal).returncode == 0
+    assert "First, a*b*." in (tmp_path / "_book.page/chapters/a.html").read_text()
+    assert (tmp_path / "runs").read_text() == "."
+    assert make_book(tmp_path).returncode == 0
+    assert (tmp_path / "runs").read_text() == ".."
+
+
+def test_quarto_without_the_environment_says_what_to_run(tmp_path):
+    small_book(tmp_path, {"chapters/a.qmd": CELL.format("print(1)")})
+    lines = LAUNCHER.read_text().splitlines()
+    script = "\n".join(line for line in lines if "PYTHON=" not in line and " PATH=" not in line)
+    command = ["bash", "-c", script, "quarto", "render"]
+    run = subprocess.run(
+        command,
+        cwd=tmp_path,
+        env={"PATH": os.defpath, "HOME": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode != 0
+    assert "Run `make book`" in run.stderr

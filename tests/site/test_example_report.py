@@ -6,13 +6,13 @@ from playwright.sync_api import expect
 from ensembles.ledger import store
 from ensembles.ledger.compare import changes
 from tools.checking.browser import SCHEMES
-from tools.rendering.example_report import ADDRESS, LEDGER
+from tools.rendering.example_report import LEDGER
 
 pytestmark = pytest.mark.site
 
 
 def test_its_numbers_are_the_accepted_ones(site):
-    assert changes(store.load(LEDGER), store.load(site / ADDRESS / "numbers.json")) == []
+    assert changes(store.load(LEDGER), store.load(site / "example-report/numbers.json")) == []
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)

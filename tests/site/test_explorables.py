@@ -128,3 +128,61 @@ def test_floor_agrees_with_the_formula_by_hand(visit):
     root.locator("input[name='B']").fill("1")
     expect(root.locator(".sliders b")).to_have_text(["2", "0.90"])
     expect(root.locator(".readouts dd")).to_have_text(["0.950", "0.900", "0.050"])
+
+
+def drag(page, start, step, n_steps=10):
+    """Move one finger across the screen, as the browser's own gestures see it."""
+    session = page.context.new_cdp_session(page)
+    for k in range(n_steps + 1):
+        point = {"x": start[0] + k * step[0], "y": start[1] + k * step[1]}
+        event = {"type": "touchMove" if k else "touchStart", "touchPoints": [point]}
+        session.send("Input.dispatchTouchEvent", event)
+        page.evaluate("new Promise(requestAnimationFrame)")
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def centre(element):
+    element.evaluate("one => one.scrollIntoView({block: 'center', behavior: 'instant'})")
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_a_scroll_only_scrolls_and_a_sideways_drag_steers(visit):
+    page = visit("chapters/02-averaging.html", 375, has_touch=True)
+    root = page.locator("#fig-explore-floor")
+    x, y = centre(root.locator("svg.steers"))
+    expect(root.locator(".readouts")).to_be_in_viewport(ratio=1)
+    drag(page, (x, y), (12, 0))
+    expect(setting := root.locator(".sliders b").first).not_to_have_text("10")
+    steered, top = setting.inner_text(), page.evaluate("scrollY")
+    drag(page, (x - 60, y), (1, -15))
+    assert page.evaluate("scrollY") > top + 50
+    assert setting.inner_text() == steered
+
+
+def test_a_ring_follows_a_finger(visit):
+    page = visit("chapters/06-neighbours.html", 375, has_touch=True)
+    svg = page.locator("svg.steers-both").first
+    start, top = centre(svg.locator(".hollow").last), page.evaluate("scrollY")
+    drag(page, start, (0, -7))
+    assert page.evaluate("scrollY") == top
+    assert svg.locator(".hollow").last.bounding_box()["y"] < start[1] - 40
+
+
+def test_a_button_says_when_it_will_start_again(visit):
+    root = visit("chapters/03-bagging.html").locator(".explorable:has(button)").first
+    root.get_by_role("slider").first.press("End")
+    root.get_by_role("button", name="Start again").click()
+    expect(root.locator(".sliders b").first).to_have_text("1")
+
+
+def test_after_back_the_readouts_agree_with_the_sliders(visit):
+    page = visit("chapters/02-averaging.html")
+    root = page.locator("#fig-explore-floor")
+    root.locator("input[name='rho']").press("End")
+    page.locator(".nav-page-next a").click()
+    page.wait_for_url("**/03-bagging.html")
+    page.go_back()
+    rho = root.locator("input[name='rho']").get_attribute("aria-valuetext")
+    expect(root.locator(".readouts dd").nth(1)).to_have_text(rho + "0")
+    assert (rho == "0.90") == root.locator("input[name='rho']").evaluate("i => i.value === i.max")

@@ -1,8 +1,5 @@
 """Every page of the built site, as a reader's browser shows it."""
 
-import json
-import re
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
@@ -83,18 +80,38 @@ def test_every_public_name_is_in_the_reference(site):
     assert {f"api-{name}" for name in ensembles.__all__} <= described
 
 
-def test_search_finds_a_section(visit):
-    page = visit("index.html")
-    page.locator("#quarto-sidebar .aa-Input").fill("ambiguity decomposition")
-    page.locator(".aa-Item a[href*='02-averaging']").first.click()
-    expect(page.locator("h1.title")).to_contain_text("Averaging")
+def test_the_reference_has_results_attributes_and_both_kinds_of_prediction(site):
+    text = read(site, "appendices/library.html").main.get_text()
+    for words in ("ErrorCurve", "Margins", "bias_variance(", "oob_score_", "most probable class"):
+        assert words in text
+    assert "The mean of the members" in text
 
 
-def test_search_shows_no_tex(site):
-    entries = json.loads((site / "search.json").read_text("utf-8"))
-    text = " ".join(entry["section"] + " " + entry["text"] for entry in entries)
-    assert "σ²" in text
-    assert re.findall(r"\\[a-zA-Z]{2,}|[_^]\{", text) == []
+def test_opened_from_disk_the_title_leads_to_the_preface(site):
+    title = read(site, "chapters/03-bagging.html").select_one(".sidebar-title a")
+    assert title["href"] == "../index.html"
+
+
+def test_an_equation_lands_below_a_phones_menu_bar(visit):
+    page = visit("chapters/03-bagging.html", 375, has_touch=True)
+    page.locator("main a[href$='#eq-variance-floor']:visible").first.tap()
+    page.wait_for_url("**/02-averaging.html#eq-variance-floor")
+    page.wait_for_load_state()
+    expect(equation := page.locator("#eq-variance-floor")).to_be_in_viewport(ratio=1)
+    assert equation.bounding_box()["y"] >= page.locator("#quarto-header").bounding_box()["height"]
+
+
+def test_the_dark_theme_prints_dark_ink_and_light_figures(visit):
+    page = visit("chapters/02-averaging.html", 375, "dark")
+    page.emulate_media(media="print")
+    for text in ("main p", "main h2", "figcaption", "main .katex", "main td"):
+        expect(page.locator(text).first).to_have_css("color", "rgb(31, 35, 40)")
+    expect(page.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    expect(page.locator(".drawing.light-content img").first).to_be_visible()
+    expect(page.locator(".drawing.dark-content img:visible, #quarto-header:visible")).to_have_count(
+        0
+    )
+    expect(page.locator("figure:has(.drawing)").first).to_have_css("break-inside", "avoid")
 
 
 def test_switch_overrides_the_system_scheme(visit):

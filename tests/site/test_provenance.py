@@ -1,6 +1,7 @@
 """A reader can follow a number to its details, its row in the index and its code."""
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from ensembles.experiments import BOOK
@@ -27,11 +28,33 @@ def test_hover_leads_to_the_index_and_on_to_the_code(visit):
     expect(page.locator("tr:target")).to_be_in_viewport()
     expect(page.locator("tr:target")).to_contain_text(value)
 
+    expect(page.locator("details[open] thead")).to_be_in_viewport(ratio=1)
     page.locator("details[open] a").click()
     code = page.locator("details.source[open] code").last
     expect(code).to_be_in_viewport()
     file = ROOT / "ensembles/experiments/averaging/bootstrap_counts.py"
     assert code.text_content() == file.read_text()
+
+
+def test_a_number_in_a_formula_is_traced_too(visit):
+    page = visit("chapters/03-bagging.html")
+    number = page.locator(".katex .traced[data-key='sine_jump.full.correlation']").first
+    number.click()
+    value = page.locator("#provenance dd").first.inner_text()
+    assert float(value) == pytest.approx(float(number.inner_text()), abs=0.005)
+
+
+def test_the_index_has_the_digits_of_the_page(site):
+    def read(name):
+        return BeautifulSoup((site / name).read_text("utf-8"), "html.parser")
+
+    index, fuller = (
+        read("appendices/numbers.html"),
+        read("chapters/03-bagging.html").select("[data-part=fuller]"),
+    )
+    assert fuller
+    for number in fuller:
+        assert number.text in index.find(id=number["data-key"])("td")[1].text.split(" or ")
 
 
 def test_a_claim_shows_how_far_it_reaches(visit):
@@ -57,7 +80,7 @@ def test_tap_opens_a_card_that_fits_a_phone(visit):
 
 def test_keyboard_stops_once_a_section_and_arrows_go_on(visit):
     page = visit(PAGE)
-    numbers = page.locator("main :is(.num, .claim)")
+    numbers = page.locator("main :is(.num, .traced, .claim)")
     stops = page.locator("main :is(.num, .claim)[tabindex='0']")
     assert 0 < stops.count() <= page.locator("main h2").count() + 1 < numbers.count()
 

@@ -57,7 +57,8 @@
     svg.replaceChildren();
     svg.setAttribute("height", height);
     svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    add(svg, "text", { x: left, y: 16, class: "title" }, title);
+    const heading = add(svg, "text", { y: 16, class: "title" }, title);
+    heading.setAttribute("x", Math.max(0, Math.min(left, width - heading.getComputedTextLength())));
     const axes = add(svg, "g", { class: "axes" });
     add(axes, "path", { d: `M${left},${top}V${bottom}H${right}` });
     for (const [tick, label] of zip(x.ticks, x.labels)) {
@@ -78,8 +79,9 @@
     const stage = add(root, "div", { class: "stage" });
     add(stage, "p", { class: "prompt" }, figure.prompt);
     const sheet = add(stage, "div", { class: "panels", role: "img", "aria-label": root.querySelector("img").alt });
-    const desk = add(stage, "div", { class: "sliders" });
-    const board = add(stage, "dl", { class: "readouts", "aria-live": "polite" });
+    const controls = add(stage, "div", { class: "controls" });
+    const desk = add(controls, "div", { class: "sliders" });
+    const board = add(controls, "dl", { class: "readouts", "aria-live": "polite" });
 
     const sliders = Object.fromEntries(figure.sliders.map((slider) => [slider.name, addSlider(slider)]));
     const panels = figure.panels.map(addPanel);
@@ -94,26 +96,48 @@
       const label = add(row, "label");
       add(label, "span", {}, slider.label);
       const shown = add(label, "b", { "aria-hidden": true });
-      const input = add(label, "input", { type: "range", name: slider.name, min: 0, max: slider.steps.length - 1, value: slider.start });
+      const input = add(label, "input", { type: "range", name: slider.name, min: 0, max: slider.steps.length - 1, value: slider.start, autocomplete: "off" });
       input.addEventListener("input", update);
-      if (slider.button) {
-        add(row, "button", { type: "button" }, slider.button).addEventListener("click", () => {
-          input.value = (input.valueAsNumber + 1) % slider.steps.length;
-          update();
-        });
-      }
-      return { ...slider, input, shown };
+      const stepper = slider.button ? add(row, "button", { type: "button" }) : null;
+      stepper?.addEventListener("click", () => {
+        input.value = (input.valueAsNumber + 1) % slider.steps.length;
+        update();
+      });
+      return { ...slider, input, shown, stepper };
     }
 
     function addPanel(description) {
       const panel = { ...description, svg: add(sheet, "svg") };
       if (panel.x.steers) {
         panel.svg.classList.add(panel.y.steers ? "steers-both" : "steers");
-        for (const type of ["pointerdown", "pointermove"]) {
-          panel.svg.addEventListener(type, (event) => event.buttons && steer(panel, event));
-        }
+        listen(panel);
       }
       return panel;
+    }
+
+    // A finger steers by a tap, by a sideways drag, or by dragging the point itself. Otherwise it scrolls.
+    function listen(panel) {
+      const { svg, y } = panel;
+      let origin, isDragging;
+      svg.addEventListener("pointerdown", (event) => {
+        origin = event;
+        isDragging = event.pointerType !== "touch" || (y.steers && isOnPoint(panel, event));
+        if (event.pointerType !== "touch") steer(panel, event);
+      });
+      svg.addEventListener("touchstart", (event) => isDragging && event.preventDefault(), { passive: false });
+      svg.addEventListener("pointermove", (event) => {
+        if (!event.buttons || !origin) return;
+        const [across, down] = [event.clientX - origin.clientX, event.clientY - origin.clientY].map(Math.abs);
+        isDragging ||= across > 10 && across > 2 * down;
+        if (isDragging) steer(panel, event);
+      });
+      svg.addEventListener("click", (event) => steer(panel, event));
+    }
+
+    function isOnPoint({ svg, x, y, X, Y }, { clientX, clientY }) {
+      const box = svg.getBoundingClientRect();
+      const [a, b] = [x, y].map(({ steers }) => sliders[steers].values[sliders[steers].input.value]);
+      return Math.hypot(box.left + X(a) - clientX, box.top + Y(b) - clientY) < 36;
     }
 
     function steer({ svg, x, y, X, Y }, { clientX, clientY }) {
@@ -133,8 +157,9 @@
     }
 
     function update() {
-      for (const { input, shown, steps } of Object.values(sliders)) {
+      for (const { input, shown, steps, button, stepper } of Object.values(sliders)) {
         shown.textContent = input.ariaValueText = steps[input.value];
+        if (stepper) stepper.textContent = input.value === input.max ? "Start again" : button;
       }
       for (const { marks, layer, X, Y } of panels.filter(({ layer }) => layer)) {
         layer.replaceChildren();

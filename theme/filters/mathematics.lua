@@ -6,7 +6,7 @@ local SHORT = 24 -- characters of TeX that fit any line, and so are never broken
 
 local function marked(formula)
   local kind = formula.mathtype == "DisplayMath" and "display" or "inline"
-  local short = kind == "inline" and #formula.text <= SHORT and " short" or ""
+  local short = kind == "inline" and #formula.text:gsub("\\traced%b{}", "") <= SHORT and " short" or ""
   local tex = formula.text:gsub("[&<>]", escapes)
   return pandoc.RawInline("html", ('<span class="tex %s%s">%s</span>'):format(kind, short, tex))
 end

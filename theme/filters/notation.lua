@@ -11,6 +11,9 @@ local macros = {
 }
 
 function Math(formula)
+  if not quarto.doc.is_format("html") then
+    formula.text = formula.text:gsub("\\traced%b{}", "") -- a number's key, for its pop-over
+  end
   formula.text = formula.text:gsub("\\(%a+)", macros)
   return formula
 end

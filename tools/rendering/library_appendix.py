@@ -50,14 +50,25 @@ def estimators() -> Markdown:
     return Markdown("\n\n".join([*blocks, *_members(classes)]))
 
 
-def module(name: str) -> Markdown:
-    """Describe what the module `ensembles.<name>` offers, itself or through `ensembles`."""
+def module(name: str, *with_classes_of: str) -> Markdown:
+    """Describe what `ensembles.<name>` offers, itself or through `ensembles`.
+
+    `with_classes_of` names its modules that define the classes of further results.
+    """
     source = importlib.import_module(f"ensembles.{name}")
-    offered = dict.fromkeys([*_exported(ensembles), *_exported(source)])
+    parts = [importlib.import_module(f".{part}", source.__name__) for part in with_classes_of]
+    results = [
+        item
+        for part in parts
+        for item in _exported(part)
+        if item.__module__ == part.__name__ and inspect.isclass(item)
+    ]
+    offered = dict.fromkeys([*_exported(ensembles), *_exported(source), *results])
     blocks = []
     for item in offered:
         if item.__module__.startswith(source.__name__) and not _is_estimator(item):
-            blocks += _heading(item, "" if hasattr(ensembles, item.__name__) else f"{name}.")
+            is_plain = hasattr(ensembles, item.__name__) or item in results
+            blocks += _heading(item, "" if is_plain else f"{name.rpartition('.')[2]}.")
             blocks += [block for section in _sections(item) for block in _section(section)]
             if inspect.isclass(item):
                 blocks += _members([item], inherited=False)
@@ -80,7 +91,7 @@ def _lists_parameters(section: griffe.DocstringSection) -> bool:
 
 def _heading(item: Any, prefix: str = "") -> list[str]:
     heading = f"### `{item.__name__}` {{#api-{item.__name__} .entry}}"
-    if inspect.isabstract(item):
+    if inspect.isabstract(item) or (inspect.isclass(item) and issubclass(item, Exception)):
         return [heading]
     return [heading, f"```python\n{_call(prefix + item.__name__, item, _LINE_LENGTH)}\n```"]
 
@@ -108,6 +119,8 @@ def _call(name: str, item: Any, width: int) -> str:
 def _members(classes: list[type], *, inherited: bool = True) -> Iterator[str]:
     """Describe the documented methods and properties that the package itself defines."""
     members: dict[str, Any] = {}
+    # Regressors and classifiers share these names, but not their meanings.
+    twofold = ("predict", "score") if inherited else ()
     for owner in (
         base for item in classes for base in (item.__mro__[::-1] if inherited else [item])
     ):
@@ -115,11 +128,15 @@ def _members(classes: list[type], *, inherited: bool = True) -> Iterator[str]:
             for name, member in vars(owner).items():
                 is_member = inspect.isfunction(member) or isinstance(member, property)
                 if name[0] != "_" and is_member and member.__doc__:
-                    members.setdefault(name, member)
-    for name, member in members.items():
+                    kind = f" {owner.__name__}" if name in twofold else ""
+                    members.setdefault(name + kind, member)
+    for entry, member in members.items():
+        name, _, kind = entry.partition(" ")
         term = name if isinstance(member, property) else _call(name, member, 1000)
         blocks = [block for section in _sections(member) for block in _section(section)]
         having = {item.__name__ for item in classes if hasattr(item, name)}
+        if kind:
+            blocks[0] += f" *{kind}s.*"
         for family, pattern in _FAMILIES.items():
             if len(having) < len(classes) and all(re.search(pattern, owner) for owner in having):
                 blocks[0] += f" *{family} only.*"

@@ -1,5 +1,6 @@
 """Forest weights as the product of two sparse matrices, which meet at the leaves."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,9 +24,13 @@ class Factors:
         else:
             self.response = _read_response(model, X_train, y_train, len(self.training))
             model.require_training_rows(self.training, self.response)
-        # Each training row's share in each leaf.
-        self.shares = leaves.membership(model, self.training, model.draws.weighted_counts())
-        self.shares.data /= np.bincount(self.shares.indices, self.shares.data)[self.shares.indices]
+
+    @cached_property
+    def shares(self) -> sparse.csr_array:
+        """Each training row's share in each leaf."""
+        shares = leaves.membership(self.model, self.training, self.model.draws.weighted_counts())
+        shares.data /= np.bincount(shares.indices, shares.data)[shares.indices]
+        return shares
 
     def queries(self, X: Any) -> sparse.csr_array:
         """Each leaf's share in each prediction; without ``X``, for the training rows out of bag."""

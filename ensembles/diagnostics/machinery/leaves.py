@@ -29,7 +29,8 @@ def membership(
     first_node = trees.packed.first_node
     n_rows, n_trees = len(encoded), len(trees)
     index = sparse.get_index_dtype(maxval=max(first_node[-1], n_rows * n_trees))
-    nodes = trees.leaves(encoded, forest.n_jobs).T.astype(index, order="C")
+    skipped = None if entries is None else entries == 0
+    nodes = trees.leaves(encoded, forest.n_jobs, skipped).T.astype(index, order="C")
     nodes += first_node[:-1].astype(index)
     values = np.ones(nodes.shape) if entries is None else entries.T.astype(float, order="C")
     starts = np.arange(n_rows + 1, dtype=index) * n_trees

@@ -16,8 +16,13 @@ def mend(page: BeautifulSoup) -> None:
     for selector, label in _LABELS.items():
         for element in page.select(selector):
             element["aria-label"] = label
-    for table in page.select("main table"):
-        table.wrap(page.new_tag("div", attrs={"class": "scrolls"}))
+    for table in page.find_all("table"):
+        # The index's headings stay in view, which they could not in a box that scrolls.
+        if not table.find_parent(class_="entries"):
+            table.wrap(page.new_tag("div", attrs={"class": "scrolls"}))
+    # Opened from disk, a folder's address shows its files.
+    for home in page.find_all("a", href=["./", "../"]):
+        home["href"] = f"{home['href']}index.html"
     # Each line of a listing carries an empty link to itself.
     for anchor in page.select("pre.sourceCode a:empty"):
         anchor.decompose()

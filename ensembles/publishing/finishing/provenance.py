@@ -47,18 +47,28 @@ def describe_numbers(page: BeautifulSoup, known: Experiments) -> Iterator[str]:
             # An empty span quotes a later chapter, whose experiment need not run twice.
             if not span.contents:
                 span.string = entry["text"]
-            details = {"kind": entry["kind"], "seed": known[name]["seed"], **_fuller(entry)}
-            details |= {"scope": entry["scope"]} if "scope" in entry else {}
-            span.attrs |= {f"data-{field}": str(value) for field, value in details.items()}
+            span.attrs |= details(key, known)
+            if span.get("data-part") != "error":
+                entry.setdefault("printed", {})[span.get_text()] = None
+
+
+def details(key: str, known: Experiments) -> dict[str, str]:
+    """The attributes that a pop-over shows; none if the key is unknown."""
+    record = known.get(key.partition(".")[0], {})
+    if (entry := record.get("entries", {}).get(key)) is None:
+        return {}
+    facts = {"kind": entry["kind"], "seed": record["seed"], **_fuller(entry)}
+    facts |= {"scope": entry["scope"]} if "scope" in entry else {}
+    return {f"data-{field}": str(value) for field, value in facts.items()}
 
 
 def fold_in_sources(page: BeautifulSoup) -> None:
-    for details in page.select("details.source"):
-        code = Path(str(details["data-file"])).read_text(encoding="utf-8")
+    for fold_out in page.select("details.source"):
+        code = Path(str(fold_out["data-file"])).read_text(encoding="utf-8")
         marked = highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))
         # Names, operators and spaces keep the colour of text, and are most of the markup.
         marked = re.sub(r'<span class="(?:n|nn|o|p|w)">([^<]*)</span>', r"\1", marked)
-        details.append(
+        fold_out.append(
             PreformattedString(f'<div class="sourceCode"><pre><code>{marked}</code></pre></div>')
         )
 
@@ -80,10 +90,10 @@ def _index(page: BeautifulSoup, known: Experiments, to_root: str) -> Iterator[st
         yield (
             f'<details class="entries" id="{name}"><summary><code>{name}</code> '
             f"{html.escape(record['question'])}</summary>"
-            f'<p>Seed {record["seed"]}. Code: <a href="{address}#source-{name}">'
-            f"<code>{record['file']}</code></a></p>"
-            '<table class="table"><thead><tr><th>Key</th><th>Printed</th><th>In full</th>'
-            "<th>Standard error</th><th>Kind</th></tr></thead><tbody>"
+            f'<table class="table"><thead><tr><td colspan="5">Seed {record["seed"]}. Code: '
+            f'<a href="{address}#source-{name}"><code>{record["file"]}</code></a></td></tr>'
+            "<tr><th>Key</th><th>Printed</th><th>In full</th><th>Standard error</th><th>Kind</th>"
+            "</tr></thead><tbody>"
         )
         yield from (_row(key, entry) for key, entry in record["entries"].items())
         yield "</tbody></table></details>"
@@ -97,7 +107,10 @@ def _row(key: str, entry: dict[str, Any]) -> str:
         scope = f"<small>{html.escape(entry['scope'])}</small>"
         cells = f'<td colspan="3" class="words">{text}<br>{scope}</td>'
     else:
-        fuller = _fuller(entry)
+        fuller, text = (
+            _fuller(entry),
+            html.escape(" or ".join(entry.get("printed", [entry["text"]]))),
+        )
         cells = f"<td>{text}</td><td>{fuller['value']}</td><td>{fuller.get('error', '')}</td>"
     field = re.sub("[._]", r"\g<0><wbr>", key.partition(".")[2])
     return f'<tr id="{key}"><td>{field}</td>{cells}<td>{KINDS[entry["kind"]]}</td></tr>'

@@ -35,7 +35,7 @@ class Site:
         fonts.install_web_fonts()
         for assets in (WEB_ASSETS, THEME / "assets"):
             self.add_assets(assets)
-        experiments = provenance.experiments(sources)
+        self.experiments = experiments = provenance.experiments(sources)
         for path, page in self.pages.items():
             faults = list(page_checks.faults(page, is_whole_site=self.is_whole))
             untraced = sorted(set(provenance.describe_numbers(page, experiments)))
@@ -43,13 +43,14 @@ class Site:
                 faults += untraced
             elif untraced:
                 print("Unless another page sees to it:", *untraced, sep="\n  ")
+            self.faults += [(path, fault) for fault in faults]
+        for path, page in self.pages.items():
             provenance.fold_in_sources(page)
             depth = len(path.relative_to(self.folder).parts) - 1
             provenance.fill_index(page, experiments, "../" * depth)
             self._bring_in_drawings(page, path)
             landmarks.mend(page)
             _drop_random_ids(page)
-            self.faults += [(path, fault) for fault in faults]
 
     def add_assets(self, folder: Path) -> None:
         # Not the permissions: those of a read-only install would stop the next render.

@@ -34,7 +34,13 @@ def variance_floor(result: FloorGrid) -> Explorable:
             Lines(
                 ends, rho.each(np.outer(rho.values, [1, 1])), style.CORRELATION, 1.6, dashed=True
             ),
-            Label(1, rho.each(), style.CORRELATION, "floor", (2, 2)),
+            Label(
+                1,
+                rho.each(rho.values - 0.1 * (rho.values > 0.2)),
+                style.CORRELATION,
+                "floor",
+                (2, 2),
+            ),
             Lines(result.sizes, rho.each(result.variance), style.VARIANCE),
             Points(size.each(), variance, style.VARIANCE, 6),
         ],
@@ -46,9 +52,9 @@ def variance_floor(result: FloorGrid) -> Explorable:
         [
             Lines([0, 0], [-0.45, 1.5], style.TRUTH, 1, dashed=True),
             Points(rho.each(result.errors[:, 0]), 1 + strip, style.TREE, 3.5, 0.7),
-            Label(-3.6, 1.25, style.TREE, "first member", (6, 2)),
+            Label(-3.6, 1.3, style.TREE, "first member", (6, 2)),
             Points(By(("rho", "B"), result.errors), strip, style.FOREST, 3.5, 0.7),
-            Label(-3.6, 0.25, style.FOREST, "average", (6, 2)),
+            Label(-3.6, 0.3, style.FOREST, "average", (6, 2)),
         ],
     )
     above = By(("rho", "B"), result.variance - result.correlations[:, None])

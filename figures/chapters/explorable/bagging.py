@@ -26,7 +26,7 @@ def adding_trees(result: AddingTrees) -> Explorable:
     )
     last = result.sizes[-1]
     curve = Panel(
-        "Its squared distance from the truth",
+        "Its squared error",
         Axis("Trees, B", (0.9, 1.1 * last), [1, 10, 100], log=True, steers="B"),
         Axis("Error", (0, 1.15 * max(result.errors.max(), one_tree)), [0, 0.05, 0.1], ".2f"),
         [
@@ -37,7 +37,7 @@ def adding_trees(result: AddingTrees) -> Explorable:
         ],
     )
     return Explorable(
-        "Start from one tree and add more. Look for the wiggles that never go away.",
+        "Go back to one tree, and then add more. Look for the wiggles that never go away.",
         [size],
         [fit, curve],
         [Readout("Error of the average", error, ".3f", style.BAG)],

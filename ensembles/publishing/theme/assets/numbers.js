@@ -3,7 +3,7 @@
 // Tab stops at one number in each section, and the arrow keys go on from there.
 (() => {
   const index = document.querySelector("link[rel=index]").href;
-  const numbers = [...document.querySelectorAll("main :is(.num, .claim)[data-kind]")];
+  const numbers = [...document.querySelectorAll("main :is(.num, .traced, .claim)[data-kind]")];
   if (!numbers.length) return;
 
   const kinds = {
@@ -78,7 +78,7 @@
   const sections = new Set();
   for (const number of numbers) {
     const section = number.closest("section.level2, main");
-    const isStop = !sections.has(section) && !number.closest("details");
+    const isStop = !sections.has(section) && !number.closest("details, .katex");
     if (isStop) sections.add(section);
     number.tabIndex = isStop ? 0 : -1;
     number.addEventListener("focus", () => show(number));

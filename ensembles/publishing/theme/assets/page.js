@@ -1,4 +1,4 @@
-// Small courtesies: unfold what a link points into, and let the keyboard scroll what overflows.
+// Small courtesies: unfold what a link points into, fetch figures for print, and let the keyboard scroll what overflows.
 (() => {
   function unfoldTarget() {
     const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
@@ -9,6 +9,10 @@
   }
   addEventListener("hashchange", unfoldTarget);
   addEventListener("load", unfoldTarget);
+
+  addEventListener("beforeprint", () => {
+    document.querySelectorAll(".light-content img").forEach((image) => (image.loading = "eager"));
+  });
 
   function markOverflow(box) {
     const hidden = box.scrollWidth - box.clientWidth;
