@@ -9,6 +9,8 @@ PACKAGES := .venv/.packages
 TOOLCHAIN := .venv/.toolchain
 COMMAND := .venv/.command
 INSTALL_PROJECT := $(BIN)/python -m pip install -qq --no-deps --no-build-isolation --editable .
+# tests/conftest.py groups and orders the tests. Idle threads of BLAS would spin on the other cores.
+SIDE_BY_SIDE := OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --dist loadgroup --no-loadscope-reorder
 
 .NOTPARALLEL:
 .PHONY: bench book page shots preview pdf publish test test-site test-pdf lint setup lock clean
@@ -41,7 +43,7 @@ preview: $(TOOLCHAIN)
 
 test: $(TOOLCHAIN)
 	@echo "==> Running the tests"
-	@$(BIN)/pytest -n auto
+	@$(SIDE_BY_SIDE)
 
 # The ledger and the figures' data. EXPERIMENTS narrows these, test-installed, test-portable
 # and test-versions.
@@ -70,7 +72,7 @@ test-shap: $(TOOLCHAIN)
 
 test-site: book
 	@echo "==> Testing the build and the built site"
-	@$(BIN)/pytest -n auto --dist loadgroup -m site
+	@$(SIDE_BY_SIDE) -m site
 
 test-pdf: pdf _book
 	@echo "==> Comparing the PDF with the site in _book"

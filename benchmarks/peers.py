@@ -1,17 +1,22 @@
 """Fit, prediction and importance beside every installed peer: `python -m benchmarks.peers`.
 
-Arguments name the workloads to run; the default is all of them and "importance".
+Arguments name the workloads to run; the default is all, with "importance" and "quantiles".
 """
 
+import importlib.util
 import sys
 import warnings
+from functools import partial
+from typing import Any
 
 from sklearn import inspection
 
 import ensembles
 from benchmarks import libraries
 from benchmarks.timing import best_ms, print_header, print_row, rounded
-from benchmarks.workloads import IMPORTANCE, WORKLOADS
+from benchmarks.workloads import IMPORTANCE, WORKLOADS, friedman
+
+_ALL = [*WORKLOADS, "importance", "quantiles"]
 
 
 def _lead(times: list[float]) -> str:
@@ -54,15 +59,46 @@ def compare_importance() -> None:
         print_row(["Out of bag; ranger", *map(rounded, times), _lead(times)])
 
 
+def compare_quantiles() -> None:
+    from quantile_forest import RandomForestQuantileRegressor
+
+    print_header(
+        "Two quantiles of each query, ms", ["Workload", "ensembles", "quantile-forest", "Lead"]
+    )
+    for n_rows, n_queries, n_trees, leaf in [
+        (10_000, 2000, 50, 5),
+        (1000, 1000, 200, 1),
+        (50_000, 5000, 20, 20),
+    ]:
+        X, y = friedman(n_rows + n_queries)()
+        old, new, levels = (X[:n_rows], y[:n_rows]), X[n_rows:], [0.05, 0.95]
+        settings: Any = {
+            "min_samples_leaf": leaf,
+            "max_features": 3,
+            "random_state": 0,
+            "n_jobs": 1,
+        }
+        ours = ensembles.RandomForestRegressor(n_trees, **settings).fit(*old)
+        theirs = RandomForestQuantileRegressor(n_trees, max_samples_leaf=None, **settings).fit(*old)
+        times = [
+            best_ms(partial(ensembles.forest_quantiles, ours, *old, new, levels=levels)),
+            best_ms(partial(theirs.predict, new, levels)),
+        ]
+        name = f"n={n_rows:,}, {n_queries:,} queries, {n_trees} trees, leaves of {leaf}"
+        print_row([name, *map(rounded, times), _lead(times)])
+
+
 def main(keys: list[str]) -> None:
-    if unknown := set(keys) - {*WORKLOADS, "importance"}:
-        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from {', '.join(WORKLOADS)}, importance.")
+    if unknown := set(keys) - set(_ALL):
+        sys.exit(f"Unknown: {', '.join(unknown)}. Choose from {', '.join(_ALL)}.")
     warnings.simplefilter("ignore")  # the peers' deprecation notices
     if forests := [key for key in keys if key in WORKLOADS]:
         compare_forests(forests)
     if "importance" in keys:
         compare_importance()
+    if "quantiles" in keys and importlib.util.find_spec("quantile_forest"):
+        compare_quantiles()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or [*WORKLOADS, "importance"])
+    main(sys.argv[1:] or _ALL)

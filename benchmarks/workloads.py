@@ -45,6 +45,10 @@ def _two_classes(n_rows: int, n_features: int) -> Callable[[], tuple[Array, Arra
     )
 
 
+def _six_classes() -> tuple[Array, Array]:
+    return datasets.make_classification(80_000, 20, n_informative=10, n_classes=6, random_state=0)
+
+
 def _digits() -> tuple[Array, Array]:
     X, y = datasets.load_digits(return_X_y=True)
     order = np.random.default_rng(0).permutation(len(y))
@@ -61,6 +65,12 @@ WORKLOADS = {
     ),
     "wide": Workload(
         "2 classes, n=500, d=5,000, m=70, 100 trees", _two_classes(1500, 5000), 500, 70, 100, True
+    ),
+    "classes": Workload(
+        "6 classes, n=40,000, d=20, m=4, 10 trees", _six_classes, 40_000, 4, 10, True
+    ),
+    "columns": Workload(
+        "Friedman 1, n=5,000, d=600, m=24, 20 trees", friedman(15_000, 600), 5000, 24, 20
     ),
     "digits": Workload("Digits, n=898, m=8, 100 trees", _digits, 898, 8, 100, True),
 }

@@ -116,12 +116,13 @@ def _from_arrow(array: Any) -> Column | None:
 
 def from_series(series: Any, name: str, as_categories: bool) -> Column:
     """Type one column of a data frame."""
-    dtype = series.dtype
-    # pandas' object columns are taken for text by their first values alone.
     is_pandas = series.implementation.is_pandas()
-    if is_pandas and series.to_native().dtype == object:
-        return _from_objects(series.to_list(), name, as_categories)
-    if is_pandas and series.to_native().dtype.name.startswith("period"):
+    own = series.to_native().dtype if is_pandas else None
+    # Plain numbers need no second look, and narwhals judges objects by their first values alone.
+    if isinstance(own, np.dtype) and own.kind in "biufO":
+        return from_array(series.to_native().to_numpy(), name, as_categories)
+    dtype = series.dtype
+    if own is not None and own.name.startswith("period"):
         return from_array(series.to_native().dt.to_timestamp().to_numpy(), name, as_categories)
     if (arrow := _arrow_column(series)) is not None and (column := _from_arrow(arrow)):
         return column

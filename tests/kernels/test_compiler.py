@@ -94,3 +94,12 @@ def test_ctrl_c_in_a_finaliser_of_the_compiler_is_not_swallowed():
     finally:
         signal.signal(signal.SIGINT, inherited)
     assert kernel(np.float32(1)) == 2
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_terminal_is_told_once_and_only_of_a_real_compilation(is_terminal, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: is_terminal)
+    for n_notices in (is_terminal, 0):
+        compiler._announce.cache_clear()
+        was_cached(3), was_cached(0.5)
+        assert capsys.readouterr().err.count("compiling") == n_notices

@@ -10,7 +10,7 @@ import yaml
 from ensembles.publishing.paths import LAUNCHER
 from tools.paths import ROOT
 
-pytestmark = [pytest.mark.site, pytest.mark.xdist_group("builds")]
+pytestmark = pytest.mark.site
 
 CELL = "```{{python}}\n{}\n```\n\n"
 FAULTS = {

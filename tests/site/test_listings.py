@@ -13,8 +13,7 @@ from tools.cells import cells, pages
 from tools.paths import ROOT
 from tools.rendering.notebooks import INSTALL
 
-# One worker takes them all, so that the install is made once.
-pytestmark = [pytest.mark.site, pytest.mark.xdist_group("listings")]
+pytestmark = pytest.mark.site
 
 CHAPTERS = [page for page in pages() if page.parent.name == "chapters"]
 

@@ -29,7 +29,8 @@ def test_the_right_section_is_among_the_first_three(visit, site):
         """A chapter's opening goes by the chapter's label."""
         name, _, anchor = href.partition("#")
         return (
-            anchor or re.findall(r'<span id="(sec-[\w-]+)"|$', (site / name).read_text("utf-8"))[0]
+            anchor
+            or re.findall(r'identifier" id="(sec-[\w-]+)"|$', (site / name).read_text("utf-8"))[0]
         )
 
     found = visit("index.html").evaluate(RANK, list(QUESTIONS))
@@ -38,7 +39,6 @@ def test_the_right_section_is_among_the_first_three(visit, site):
         for (question, right), hrefs in zip(QUESTIONS.items(), found, strict=True)
         if set(right.split()).isdisjoint(map(label, hrefs))
     }
-    print(len(missed), "missed:", missed)
     assert len(QUESTIONS) == 40
     assert len(missed) <= 4, missed
 
@@ -57,7 +57,7 @@ def test_the_keyboard_alone_will_do(visit):
     page = visit("chapters/01-one-tree.html")
     page.keyboard.press("/")
     page.keyboard.type("knockoff")
-    expect(page.locator("#search mark").first).to_contain_text("knockoff")
+    expect(page.locator("#search mark").first).to_contain_text("knockoff", ignore_case=True)
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("h1.title")).to_contain_text("Selecting")

@@ -23,11 +23,14 @@ const GLOSSARY = [
   [/\bknn\b/, "nearest neighbours"],
   [/\bmtry\b|max features/, "number candidates"],
   [/\bntrees?\b|n estimators|how many trees/, "number trees"],
-  [/\bnodesize\b|min samples leaf|node size/, "size leaf"],
+  [/\bnodesize\b|min samples leaf|node size/, "size of a leaf"],
   [/hyperparameter|\btun(e|ing)\b/, "choosing settings"],
   [/(im|un)balanc|minority/, "rare class"],
   [/\bmissing\b|\bnans?\b|\bimput/, "gaps"],
-  [/cardinality|categorical|\bdumm/, "levels category"],
+  [/categorical|\bdumm/, "levels category"],
+  [/cardinality/, "many values, many levels"],
+  [/leakage/, "leak"],
+  [/\bwhich\b.*\b(measure|method|importance)/, "guide"],
   [/collinear/, "correlated"],
   [/\bvariables?\b|\bpredictors\b/, "feature"],
   [/repeated measure|longitudinal|panel data|grouped data/, "related rows clusters"],
@@ -53,27 +56,40 @@ export function termOf(word) {
   return SKIPPED.has(word) ? null : stemmer(american);
 }
 
+const termsOf = (text) => tidied(text).split(" ").map(termOf).filter(Boolean);
+
+// An explanation comes before its summary, its exercises and the appendices, unless a name in code is asked for.
+function weightOf({ href, title }, question) {
+  if (href.includes("#api-") && title === question.trim()) return 3;
+  if (/^appendices\/(library|bibliography|reproduction)/.test(href)) return 0.25;
+  return /#(summary|exercises|fold-out)|^appendices\/(?!questions)/.test(href) ? 0.55 : 1;
+}
+
 export function searcher(passages) {
   const index = new MiniSearch({
-    fields: ["title", "chapter", "text"],
+    fields: ["title", "label", "chapter", "text"],
     tokenize: (text) => tidied(text).split(" "),
     processTerm: termOf,
   });
-  index.addAll(passages.map((passage, id) => ({ id, ...passage })));
+  // A title may be a riddle, but a section's label names its subject: sec-partial-dependence.
+  index.addAll(passages.map((passage, id) => ({ id, label: passage.href.split("#sec-")[1], ...passage })));
   const known = (term) => index.search(term, { tokenize: (one) => [one], processTerm: (one) => one }).length > 0;
-  // The explanation comes before its summary, its exercises and the appendices.
-  const weights = passages.map(({ href }) => (/#(summary|exercises|fold-out)|^appendices\/(?!questions)/.test(href) ? 0.55 : 1));
+  const runs = passages.map(({ title, text }) => ` ${termsOf(`${title} ${text}`).join(" ")} `);
 
   return (question) => {
     const words = tidied(question);
     const others = GLOSSARY.filter(([pattern]) => pattern.test(words)).map(([, ours]) => ours);
     const hits = index.search([words, ...others].join(" "), {
-      boost: { title: 2.5, chapter: 1.2 },
-      boostDocument: (id) => weights[id],
+      boost: { title: 2, label: 2, chapter: 1 },
+      boostDocument: (id) => weightOf(passages[id], question),
       // Only a word that the book lacks is taken for unfinished or mistyped.
       prefix: (term) => term.length > 2 && !known(term),
       fuzzy: (term) => term.length > 3 && !known(term) && (term.length > 7 ? 2 : 1),
     });
+    // Words that stand together in the question count for more where they stand together in the text.
+    const pairs = [words, ...others].map(termsOf).flatMap((asked) => asked.slice(1).map((term, i) => ` ${asked[i]} ${term} `));
+    for (const hit of hits) hit.score *= 1.6 ** pairs.filter((pair) => runs[hit.id].includes(pair)).length;
+    hits.sort((a, b) => b.score - a.score);
     return hits.map(({ id, terms }) => ({ ...passages[id], terms: new Set(terms) }));
   };
 }

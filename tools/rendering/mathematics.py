@@ -29,7 +29,9 @@ def typeset(
 
     `details_of` gives the attributes of the pop-over for a number's key.
     """
-    spans = [(path, span) for path, page in pages.items() for span in page.find_all("span", "tex")]
+    spans = [
+        (path, span) for path, page in pages.items() for span in page.find_all("span", class_="tex")
+    ]
     formulas = [
         (_TRACED.sub(r"\\htmlData{key=\1}", span.get_text()), "display" in span["class"])
         for _, span in spans

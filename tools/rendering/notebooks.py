@@ -62,5 +62,5 @@ def _prose(part: Tag | None) -> str:
 
 
 def _cell(number: int, kind: str, source: str) -> dict[str, Any]:
-    unrun = {"execution_count": None, "outputs": []} if kind == "code" else {}
+    unrun: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
     return {"cell_type": kind, "id": f"cell-{number}", "metadata": {}, "source": source} | unrun

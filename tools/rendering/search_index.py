@@ -13,7 +13,7 @@ from tools.rendering.plain_formulas import plain_formula
 _UNREAD_TAGS = {"script", "style", "nav", "summary", "h1", "h2", "h3"}
 # Hidden, or repeated from elsewhere.
 _UNREAD_IDS = {"all-numbers", "title-block-header"}
-_UNREAD_CLASSES = {"source", "gathered", "notebook"}
+_UNREAD_CLASSES = {"source", "gathered", "notebook", "footnote-back"}
 _BLOCKS = {"p", "li", "dt", "dd", "td", "th", "div", "figcaption", "br"}
 
 

@@ -1,11 +1,13 @@
 """How kernels are compiled and where their machine code is cached."""
 
+import functools
+import gc
 import hashlib
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +18,7 @@ from numba.core.caching import FunctionCache
 _numba: Any = numba  # its declared types know neither these options nor its configuration
 # Callers allocate every array, so reference counting, which costs an atomic operation for each
 # array passed to a function, is switched off.
-_njit = partial(_numba.njit, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
+_njit = functools.partial(_numba.njit, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
 
 
 def _cache_folder() -> str:
@@ -31,10 +33,21 @@ def _cache_folder() -> str:
 CACHE_FOLDER = _cache_folder()
 
 
+@functools.cache
+def _announce() -> None:
+    if sys.stderr is not None and sys.stderr.isatty():
+        print("ensembles: compiling for this machine. Later runs will not wait.", file=sys.stderr)
+
+
 class _Cache(FunctionCache):
     """numba's cache, except that whatever goes wrong with it only costs a compilation."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        if (found := self._load(signature, context)) is None:
+            _announce()
+        return found
+
+    def _load(self, signature: Any, context: Any) -> Any:
         try:
             found = super().load_overload(signature, context)
         except Exception:  # a damaged pickle may raise anything
@@ -60,10 +73,16 @@ def _off_the_main_thread(compile_for: Callable[..., Any], *arguments: Any, **nam
     outcome: Future[Any] = Future()
 
     def work() -> None:
+        # The compiler makes many objects and little garbage; looking for it costs a tenth.
+        was_collecting = gc.isenabled()
+        gc.disable()
         try:
             outcome.set_result(compile_for(*arguments, **named))
         except BaseException as error:
             outcome.set_exception(error)
+        finally:
+            if was_collecting:
+                gc.enable()
 
     try:
         threading.Thread(target=work).start()
@@ -77,7 +96,9 @@ def kernel(function: Callable[..., Any]) -> Any:
     dispatcher, config = _njit(nogil=True)(function), _numba.config
     if config.DISABLE_JIT:
         return dispatcher
-    dispatcher._compile_for_args = partial(_off_the_main_thread, dispatcher._compile_for_args)
+    dispatcher._compile_for_args = functools.partial(
+        _off_the_main_thread, dispatcher._compile_for_args
+    )
     users_folder, config.CACHE_DIR = config.CACHE_DIR, CACHE_FOLDER
     try:
         with suppress(RuntimeError):  # no folder is writable

@@ -49,7 +49,7 @@ def describe_numbers(page: BeautifulSoup, known: Experiments) -> Iterator[str]:
                 span.string = entry["text"]
             span.attrs |= details(key, known)
             if span.get("data-part") != "error":
-                entry.setdefault("printed", {})[span.get_text()] = None
+                entry.setdefault("printed", {entry["text"]: None})[span.get_text()] = None
 
 
 def details(key: str, known: Experiments) -> dict[str, str]:

@@ -30,13 +30,11 @@ print(share)
 
 
 def test_cells_and_expressions_share_their_names():
-    assert (
-        filled(TEXT, outputs(PAGE, TEXT)).split()
-        == r"""# Title
+    expected = r"""# Title
         It is [0.50]{.num data-key="a.share"}, so $p = \traced{a.share}{0.50}$.
         ::: {.cell} ``` {#lst-a .python .cell-code lst-cap="A \"listing\"."} print(share) ```
-        ::: {.cell-output .cell-output-stdout} ``` 0.50 ``` ::: :::""".split()
-    )
+        ::: {.cell-output .cell-output-stdout} ``` 0.50 ``` ::: :::"""
+    assert filled(TEXT, outputs(PAGE, TEXT)).split() == expected.split()
 
 
 @pytest.mark.parametrize(("old", "line"), [("print(share)", 14), ("share.plain", 8)])
