@@ -91,7 +91,7 @@ lint: $(TOOLCHAIN)
 	.venv/conda/bin/actionlint .github/workflows/*.yml
 
 # The peers get an environment of their own, on top of the same locked packages.
-bench: .venv-bench/.packages
+bench: .venv-bench/.packages $(TOOLCHAIN)
 	.venv-bench/bin/python -m benchmarks.peers
 	.venv-bench/bin/python -m benchmarks.scaling
 	.venv-bench/bin/python -m benchmarks.inputs
@@ -101,6 +101,7 @@ bench: .venv-bench/.packages
 	.venv-bench/bin/python -m benchmarks.effects
 	.venv-bench/bin/python -m benchmarks.selecting
 	.venv-bench/bin/python -m benchmarks.believable
+	$(BIN)/python -m benchmarks.reports
 
 .venv-bench/.packages: benchmarks/peers.txt requirements.lock
 	@echo "==> Installing the peers into .venv-bench"

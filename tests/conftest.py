@@ -10,7 +10,8 @@ SLOWEST = (BOOK.slowest, "test_bounds", "test_build", "test_listings")
 def group_of(item):
     """The experiment that a test of published results reruns, or else the test's file."""
     if "outcome_of" in item.fixturenames and hasattr(item, "callspec"):
-        return item.callspec.params["experiment"]
+        first = next(iter(item.callspec.params.values()))  # an experiment, a key or a source value
+        return getattr(first, "key", first).partition(".")[0]
     return item.name if item.originalname == "test_page_is_sound" else item.path.stem
 
 

@@ -44,7 +44,7 @@ def measure_accuracy(trial: Trial) -> Accuracy:
     is_closer = beats("forest", "constant")
     # Twice the usual margin, since this is a second chance.
     agreement, _, margin = trial.mean(agreement_by_row(trial.truth, trial.predicted["forest"]))
-    is_ordered = bool(agreement - 2 * margin > (0.5 if trial.study.classes else 0))
+    is_ordered = bool(agreement - 2 * reuse * margin > (0.5 if trial.study.classes else 0))
     found, score = is_closer or is_ordered, _for_classes if trial.study.classes else _for_numbers
     is_sampled = len(trial.study.folds[0].train) > linear.MOST_ROWS
     return Accuracy(

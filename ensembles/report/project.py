@@ -15,6 +15,7 @@ from ensembles.ledger import store
 from ensembles.ledger.catalogue import run_experiment
 from ensembles.ledger.errors import LedgerError
 from ensembles.ledger.project import Project
+from ensembles.ledger.workers import workers
 from ensembles.publishing import toolchain
 from ensembles.publishing.paths import THEME
 from ensembles.report.errors import TableError
@@ -38,8 +39,9 @@ def create(
     try:
         with _unfinished(out) as folder:
             write_project(folder, table, file, columns, show_rows)
-            with _stage("Analysing the table"):
-                _accept(folder)
+            # In a process of its own, which gives its memory back before the site needs it.
+            with _stage("Analysing the table"), workers(1) as submit:
+                submit(_accept, folder).result()
             with _stage("Building the site"):
                 toolchain.render(folder, quietly=True)
             # These hold the folder's present name.

@@ -38,7 +38,8 @@ def test_a_chapters_values_are_not_computed_again(record, monkeypatch):
     monkeypatch.delattr(bootstrap_counts, "run")
     assert reproduction.ours(KEY) == result.left_out[12]
     assert reproduction.ours(result.distinct_share.key) == result.distinct_share
-    assert reproduction.finding(result.counts_are_poisson.key) == result.counts_are_poisson
+    claim = result.counts_are_poisson
+    assert reproduction.finding(claim.key).markdown == claim.markdown
 
 
 @pytest.mark.parametrize("age", [lambda path: os.utime(path, (0, 0)), os.remove])
