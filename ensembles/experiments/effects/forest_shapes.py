@@ -103,7 +103,7 @@ def run(seed: int = 0) -> ForestShapes:
         ),
         rows_help=Claim("more rows restore some of each slope", positive(shares["many"] - few)),
         candidates_help=Claim(
-            "helps the strong features, and does much less for the weak ones",
+            "helps the strong features, and does little or nothing for the weak ones",
             positive(gains[:, ::2]) and positive((gains[:, ::2] - gains[:, 1::2]).reshape(-1, 1)),
         ),
         grid=GRID,
