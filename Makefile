@@ -41,9 +41,10 @@ shots: $(TOOLCHAIN)
 preview: $(TOOLCHAIN)
 	@BOOK_REUSE=1 $(BIN)/quarto preview --to html --output-dir _book.page
 
+# EVERYTHING=1 adds the tests of the built site and PDF, which then share each experiment's run.
 test: $(TOOLCHAIN)
 	@echo "==> Running the tests"
-	@$(SIDE_BY_SIDE)
+	@$(SIDE_BY_SIDE) $(if $(EVERYTHING),-m "")
 
 # The ledger and the figures' data. EXPERIMENTS narrows these, test-installed, test-portable
 # and test-versions.

@@ -1,6 +1,5 @@
 """Each explorable figure answers its controls with the package's values."""
 
-import functools
 import importlib
 import inspect
 import pkgutil
@@ -21,19 +20,24 @@ FUNCTIONS = [
     for _, function in inspect.getmembers(importlib.import_module(module.name), inspect.isfunction)
     if function.__annotations__.get("return") is Explorable
 ]
-every_figure = pytest.mark.parametrize("function", FUNCTIONS, ids=lambda f: f.__name__)
+every_figure = pytest.mark.parametrize(
+    ("experiment", "function"),
+    [
+        pytest.param(f.__annotations__["result"].__module__.rpartition(".")[2], f, id=f.__name__)
+        for f in FUNCTIONS
+    ],
+)
 
 
-@functools.cache
-def described(function):
-    experiment = inspect.getmodule(function.__annotations__["result"])
-    return function(experiment.run()), experiment.CHAPTER.replace(".qmd", ".html")
+@pytest.fixture
+def open_figure(visit, outcome_of, experiment, function):
+    def open_it(*view, **options):
+        outcome = outcome_of(experiment)
+        page = visit(outcome.record.chapter.replace(".qmd", ".html"), *view, **options)
+        root = page.locator(f"[data-figure='{function.__module__}.{function.__name__}']")
+        return function(outcome.result), root
 
-
-def open_figure(visit, function, *view, **options):
-    figure, name = described(function)
-    page = visit(name, *view, **options)
-    return figure, page.locator(f"[data-figure='{function.__module__}.{function.__name__}']")
+    return open_it
 
 
 def assert_shows(root, figure):
@@ -82,8 +86,8 @@ def moved(figure, name, index):
 
 
 @every_figure
-def test_keyboard_moves_every_slider(visit, function):
-    figure, root = open_figure(visit, function)
+def test_keyboard_moves_every_slider(open_figure):
+    figure, root = open_figure()
     expect(root.locator(".still")).to_be_hidden()
     assert_shows(root, figure)
     for slider in figure.sliders:
@@ -98,8 +102,8 @@ def test_keyboard_moves_every_slider(visit, function):
 
 
 @every_figure
-def test_touch_moves_every_slider_and_steers_panels(visit, function):
-    figure, root = open_figure(visit, function, 375, has_touch=True)
+def test_touch_moves_every_slider_and_steers_panels(open_figure):
+    figure, root = open_figure(375, has_touch=True)
     for slider in figure.sliders:
         track = root.locator(f"input[name='{slider.name}']")
         track.tap(position={"x": track.bounding_box()["width"] - 2, "y": 16})
@@ -113,10 +117,10 @@ def test_touch_moves_every_slider_and_steers_panels(visit, function):
 
 
 @every_figure
-def test_still_picture_stands_in_without_scripts_and_in_print(visit, function):
-    _, root = open_figure(visit, function, java_script_enabled=False)
+def test_still_picture_stands_in_without_scripts_and_in_print(open_figure):
+    _, root = open_figure(java_script_enabled=False)
     expect(root.locator("img:visible")).to_have_count(1)
-    _, root = open_figure(visit, function)
+    _, root = open_figure()
     root.page.emulate_media(media="print")
     expect(root.locator("img:visible")).to_have_count(1)
     expect(root.locator(".stage")).to_be_hidden()

@@ -48,10 +48,9 @@ def test_the_index_has_the_digits_of_the_page(site):
     def read(name):
         return BeautifulSoup((site / name).read_text("utf-8"), "html.parser")
 
-    index, fuller = (
-        read("appendices/numbers.html"),
-        read("chapters/03-bagging.html").select("[data-part=fuller]"),
-    )
+    index = read("appendices/numbers.html")
+    chapters = [f"chapters/{path.stem}.html" for path in site.glob("chapters/*.ipynb")]
+    fuller = [number for name in chapters for number in read(name).select("[data-part=fuller]")]
     assert fuller
     for number in fuller:
         assert number.text in index.find(id=number["data-key"])("td")[1].text.split(" or ")

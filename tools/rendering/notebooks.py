@@ -21,7 +21,7 @@ def write_and_link(page: BeautifulSoup, path: Path) -> None:
         f"Importance*. They need one install, in a copy of the book's repository:\n\n    {INSTALL}"
     )
     cells = [("markdown", opening), ("code", "import numpy as np\n\nimport ensembles as en")]
-    for part in page.main.select("figure.listing, .coding"):
+    for part in page.main.select(".listing, .coding"):
         if code := part.select_one("pre.python"):
             cells += [("markdown", _prose(part.figcaption)), ("code", code.get_text())]
         else:
