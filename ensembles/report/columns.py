@@ -100,8 +100,11 @@ def reason_to_leave_out(column: pd.Series, n_table_rows: int, may_be_id: bool) -
     if kind_of(column) == "levels":
         return "an ID or free text"
     if kind_of(column) == "numbers" and (values % 1 == 0).all():
-        # Measurements this crowded would often coincide.
-        counts_rows = np.ptp(values) < 2 * n_table_rows and n_distinct > 0.98 * len(values)
+        # Measurements this crowded would often coincide, though less so in a sample of the rows.
+        repeats = 1 - n_distinct / len(values)
+        counts_rows = (
+            np.ptp(values) < 2 * n_table_rows and repeats < 0.02 * len(column) / n_table_rows
+        )
         if counts_rows or is_named_as_id(str(column.name)):
             return "an ID or a row number"
     return None

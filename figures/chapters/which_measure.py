@@ -21,7 +21,7 @@ MEASURES = {
     "default": ("The library's default", style.OOB_PERMUTATION),
     "permutation_test": ("Test of permutation", style.OOB_PERMUTATION),
     "grouped": ("Shuffled in groups", style.OOB_PERMUTATION),
-    "conditional": ("Shuffled conditionally", style.CONDITIONAL),
+    "conditional": ("Conditional shuffle", style.CONDITIONAL),
     "drop_column": ("Drop-column", style.DROP_COLUMN),
     "sobol": ("Sobol", style.DROP_COLUMN),
     "shapley_size": ("Shapley, mean size", style.TREE),

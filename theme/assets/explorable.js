@@ -47,7 +47,7 @@
 
   // Draw the axes, and return the scales and an empty layer for the marks.
   function frame(svg, { title, x, y, square }, width, tallest) {
-    const margin = { left: (y.label ? 22 : 6) + (y.ticks.length ? 34 : 0), right: 12, top: 30, bottom: x.label ? 42 : 26 };
+    const margin = { left: (y.label ? 22 : 6) + (y.ticks.length ? 34 : 0), right: 16, top: 30, bottom: x.label ? 42 : 26 };
     let [across, down] = [width - margin.left - margin.right, tallest - margin.top - margin.bottom];
     if (square) across = down = Math.min(across, down);
     const left = (width - across + margin.left - margin.right) / 2;
