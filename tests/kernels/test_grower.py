@@ -105,6 +105,32 @@ def test_the_screen_keeps_the_best_cut_of_a_huge_node(seed):
     assert tree.decrease[0] == pytest.approx(falls.max())
 
 
+@pytest.mark.parametrize("n_classes", [3, 7, 40])
+@pytest.mark.parametrize("seed", range(40))
+def test_the_table_of_classes_keeps_the_best_cut(seed, n_classes):
+    rng = np.random.default_rng([seed, n_classes])
+    n_rows, leaf = rng.choice([70, 200, 1000, 20_000]), rng.choice([1, 1, 20])
+    X = rng.integers(0, rng.choice([3, 30, 700, 10**9], 3), (n_rows, 3))
+    y = rng.integers(0, n_classes, n_rows)
+    # A short stretch of one class, at an end or inside, hides within a bucket.
+    start = rng.choice([0, n_rows // 3, n_rows - 6])
+    y[np.argsort(X[:, 1])[start : start + rng.choice([0, 6, n_rows // 4])]] = 0
+    w = rng.lognormal(0, rng.choice([0, 1, 3]), n_rows)
+    best, total = 0, np.bincount(y, w, n_classes)
+    for column in X.T:
+        order = np.argsort(column)
+        sizes = np.flatnonzero(np.diff(column[order])) + 1
+        sizes = sizes[(leaf <= sizes) & (sizes <= n_rows - leaf)]
+        left = np.cumsum(np.eye(n_classes)[y[order]] * w[order, None], axis=0)[sizes - 1]
+        purity = sum((side**2).sum(axis=1) / side.sum(axis=1) for side in (left, total - left))
+        best = max(best, purity.max(initial=0) - total @ total / w.sum())
+    stump = ensembles.DecisionTreeClassifier(max_depth=1, min_samples_leaf=leaf, random_state=0)
+    goes_left = stump.fit(X, y, w).apply(X) == 1
+    assert slow_grower.fall(y, w, goes_left, "gini") == pytest.approx(best)
+    assert stump.tree_.decrease[0] * w.sum() == pytest.approx(best)
+    assert leaf <= goes_left.sum() <= n_rows - leaf
+
+
 @pytest.mark.parametrize(("criterion", "n_classes"), [TASKS[0], TASKS[1], TASKS[3]])
 @pytest.mark.parametrize("seed", range(10))
 def test_a_categorical_split_is_the_best_of_all_subsets(seed, criterion, n_classes):

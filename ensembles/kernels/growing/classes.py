@@ -10,7 +10,16 @@ from ensembles.kernels.growing.slots import assign_slots
 from ensembles.kernels.growing.squares import LEAST_SHARE, paired_cuts, respects_leaf_size
 from ensembles.kernels.growing.workspace import ENTROPY, NO_KEY, Classes, Cuts, Node, Points, Slots
 from ensembles.kernels.support.compiler import inline, subroutine
-from ensembles.kernels.support.vectors import LANES, load, maximum, minimum, splat, store, where
+from ensembles.kernels.support.vectors import (
+    LANES,
+    exceeds,
+    load,
+    maximum,
+    minimum,
+    splat,
+    store,
+    where,
+)
 
 
 @inline
@@ -58,7 +67,7 @@ def class_impurity(n_present: int, weight: float, criterion: int, classes: Class
 
 
 @inline
-def _gini_gain(left_weight: Any, on_left: Any, on_right: Any, node: Node) -> Any:
+def gini_gain(left_weight: Any, on_left: Any, on_right: Any, node: Node) -> Any:
     """The gains of a vector of cuts, from each side's sum of squared class weights."""
     right_weight = maximum(node.weight - left_weight, LEAST_SHARE * node.weight)
     purity = on_left / left_weight + minimum(on_right / right_weight, right_weight)
@@ -66,7 +75,7 @@ def _gini_gain(left_weight: Any, on_left: Any, on_right: Any, node: Node) -> Any
 
 
 @inline
-def _if_allowed(gains: Any, weight: Any, tally: Any, node: Node) -> Any:
+def if_allowed(gains: Any, weight: Any, tally: Any, node: Node) -> Any:
     return where(respects_leaf_size(weight, tally, node), maximum(gains, 0.0), -1.0)
 
 
@@ -83,9 +92,9 @@ def pair_class_cuts(
         for number in range(node.n_classes):
             store(lefts, LANES * number, weight)
         for j in range(size):
-            left, own = at >= keys[j], LANES * np.int64(classes.of_point[j])
-            store(lefts, own, load(lefts, own) + where(left, splat(points.weight[j]), 0.0))
-            tally += where(left, splat(1.0), 0.0)
+            right, own = exceeds(keys[j], at), LANES * np.int64(classes.of_point[j])
+            store(lefts, own, load(lefts, own) + where(right, 0.0, splat(points.weight[j])))
+            tally += where(right, 0.0, splat(1.0))
         for number in range(node.n_classes):
             of_class = load(lefts, LANES * number)
             rest = classes.total[number] - of_class
@@ -93,8 +102,8 @@ def pair_class_cuts(
             on_left += of_class * of_class
             on_right += rest * rest
         store(cuts.keys, i, at)
-        gains = _gini_gain(weight, on_left, on_right, node)
-        store(cuts.gain, i, _if_allowed(gains, weight, tally, node))
+        gains = gini_gain(weight, on_left, on_right, node)
+        store(cuts.gain, i, if_allowed(gains, weight, tally, node))
     return n_cuts
 
 
@@ -119,6 +128,8 @@ def _sort_by_slot(size: int, n_slots: int, of_point: Array, classes: Classes) ->
 @subroutine
 def score_class_cuts(
     points: Points,
+    class_of: Array,
+    size: int,
     low: int,
     high: int,
     node: Node,
@@ -128,7 +139,7 @@ def score_class_cuts(
     classes: Classes,
 ) -> int:
     """Fill in the keys and gains of the cuts. Returns their number."""
-    keys, size, table = points.keys, node.size, classes.xlogx
+    keys, table = points.keys, classes.xlogx
     _sort_by_slot(size, assign_slots(keys, size, low, high, slots), slots.of_point, classes)
     for number in range(0, node.n_classes, LANES):
         store(classes.left, number, splat(0.0))
@@ -136,14 +147,15 @@ def score_class_cuts(
     # Moving a point from right to left changes one term of each side's concentration.
     on_lefts, on_rights = classes.on_left, classes.on_right
     on_left, on_right = 0.0, _concentration(node.n_classes, criterion, classes)
-    left_weight, n_cuts, previous = 0.0, -1, NO_KEY
+    left_weight, tally, n_cuts, previous = 0.0, 0.0, -1, NO_KEY
     for i in range(size):
         j = classes.order[i]
-        number, weight = classes.of_point[j], points.weight[j]
+        number, weight = class_of[j], points.weight[j]
         left = classes.left[number]
         right = classes.total[number] - left
         classes.left[number] = left + weight
         left_weight += weight
+        tally += points.tally[j]
         if criterion == ENTROPY:
             on_left += _xlogx(left + weight, table) - _xlogx(left, table)
             on_right += _xlogx(right - weight, table) - _xlogx(right, table)
@@ -152,7 +164,7 @@ def score_class_cuts(
             on_right -= weight * (right + right - weight)
         n_cuts += keys[j] != previous
         previous, cut = keys[j], np.uint64(n_cuts)
-        cuts.keys[cut], cuts.weight[cut], cuts.tally[cut] = previous, left_weight, i + 1
+        cuts.keys[cut], cuts.weight[cut], cuts.tally[cut] = previous, left_weight, tally
         on_lefts[cut], on_rights[cut] = on_left, on_right
     store(cuts.tally, n_cuts, splat(0.0))
 
@@ -164,6 +176,6 @@ def score_class_cuts(
         if criterion == ENTROPY:
             gains = load(cuts.gain, i)
         else:
-            gains = _gini_gain(load(cuts.weight, i), load(on_lefts, i), load(on_rights, i), node)
-        store(cuts.gain, i, _if_allowed(gains, load(cuts.weight, i), load(cuts.tally, i), node))
+            gains = gini_gain(load(cuts.weight, i), load(on_lefts, i), load(on_rights, i), node)
+        store(cuts.gain, i, if_allowed(gains, load(cuts.weight, i), load(cuts.tally, i), node))
     return n_cuts

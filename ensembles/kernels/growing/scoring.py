@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ensembles.kernels.growing.class_screen import screen_classes, shift_for, tabulate
 from ensembles.kernels.growing.classes import pair_class_cuts, score_class_cuts
 from ensembles.kernels.growing.screen import FEWEST_SCREENED, merge_common, n_buckets_for, screen
 from ensembles.kernels.growing.squares import can_pair, score_cuts
@@ -35,10 +36,24 @@ def score_keys(
     ``common`` is a key that most points may have.
     """
     size, cuts, paired = node.size, work.cuts, can_pair(node.size, low, high)
-    if node.n_classes and criterion == GINI and paired:
-        return pair_class_cuts(points, low, high, node, cuts, work.classes)
     if node.n_classes:
-        return score_class_cuts(points, low, high, node, criterion, work.slots, cuts, work.classes)
+        classes, class_of = work.classes, work.classes.of_point
+        shift = shift_for(low, high, node) if criterion == GINI else -1
+        if shift >= 0:
+            n_cuts = tabulate(points, low, high, shift, node, cuts, classes)
+            if shift == 0:
+                return n_cuts
+            bar = max(to_beat, highest_gain(cuts, n_cuts))
+            n_merged = screen_classes(
+                points, low, high, shift, bar, node, cuts, classes, work.kept, work.merged
+            )
+            if n_merged:
+                points, class_of, size = work.merged, classes.of_merged, n_merged
+        elif criterion == GINI and paired:
+            return pair_class_cuts(points, low, high, node, cuts, classes)
+        return score_class_cuts(
+            points, class_of, size, low, high, node, criterion, work.slots, cuts, classes
+        )
     if low <= common <= high and not paired:
         size, points = merge_common(points, common, high, node, work.kept, work.merged), work.merged
     elif size >= FEWEST_SCREENED and high - low >= n_buckets_for(size):

@@ -16,10 +16,13 @@ from ensembles.kernels.growing.workspace import MAX_BUCKETS, TIE, Cuts, Node, Po
 from ensembles.kernels.support.compiler import inline, subroutine
 from ensembles.kernels.support.vectors import (
     LANES,
+    as_bits,
     gather,
     largest,
     load,
     load4,
+    load32,
+    lowest_one,
     maximum,
     pack4,
     splat,
@@ -30,6 +33,7 @@ from ensembles.kernels.support.vectors import (
 
 FEWEST_SCREENED = 96
 _POINTS_PER_BUCKET = 6
+_ONE = np.uint64(1)
 
 
 @inline
@@ -104,6 +108,16 @@ def screen(
 
 
 @inline
+def keep_open(keys: Array, size: int, low: int, shift: int, is_open: Array, kept: Array) -> int:
+    """List in ``kept`` the points whose buckets are open. Returns their number."""
+    count = 0
+    for j in range(size):
+        kept[np.uint64(count)] = j
+        count += is_open[np.uint64((keys[j] - low) >> shift)]
+    return count
+
+
+@inline
 def _copy_kept(points: Points, kept: Array, count: int, merged: Points) -> None:
     store(kept, count, splat(np.uint32(0)))
     for i in range(0, count, LANES):
@@ -119,9 +133,13 @@ def merge_common(
 ) -> int:
     """Write to ``merged`` one point for all that have the key ``common``, and the other points."""
     count = 0
-    for j in range(node.size):
-        kept[np.uint64(count)] = j
-        count += points.keys[j] != common
+    for first in range(0, node.size, 32):
+        real = (_ONE << np.uint64(min(node.size - first, 32))) - _ONE
+        others = as_bits(load32(points.keys, first) != common) & real
+        while others:
+            kept[np.uint64(count)] = first + lowest_one(others)
+            others &= others - _ONE
+            count += 1
     _copy_kept(points, kept, count, merged)
     weight, moment, _ = sums_at(points, node.size, common)
     merged.keys[count], merged.tally[count] = common, node.size - count
@@ -143,11 +161,8 @@ def _merge_closed(
     merged: Points,
 ) -> int:
     """Copy the points of open buckets, and add one point for each run of closed ones."""
-    is_open, keys = cuts.is_open, points.keys
-    count = 0
-    for j in range(size):
-        kept[np.uint64(count)] = j
-        count += is_open[np.uint64((keys[j] - low) >> shift)]
+    is_open = cuts.is_open
+    count = keep_open(points.keys, size, low, shift, is_open, kept)
     _copy_kept(points, kept, count, merged)
     n_buckets = ((high - low) >> shift) + 1
     run = 0

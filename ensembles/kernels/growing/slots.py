@@ -8,6 +8,7 @@ from ensembles.kernels.support.compiler import inline, subroutine
 from ensembles.kernels.support.vectors import (
     LANES,
     count_ones,
+    exceeds,
     load,
     load16,
     lowest_one,
@@ -32,7 +33,7 @@ def assign_slots(keys: Array, size: int, low: int, high: int, slots: Slots) -> i
             own = load16(keys, i)
             smaller = own - own
             for j in range(size):
-                smaller = where(own > keys[j], smaller + 1, smaller)
+                smaller = where(exceeds(own, keys[j]), smaller + 1, smaller)
             store(of_point, i, smaller)
         return size
     return _slots_from_bits(keys, size, low, high, slots)

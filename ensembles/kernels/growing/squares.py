@@ -13,6 +13,7 @@ from ensembles.kernels.growing.workspace import NO_KEY, Cuts, Node, Points, Slot
 from ensembles.kernels.support.compiler import inline
 from ensembles.kernels.support.vectors import (
     LANES,
+    exceeds,
     lane,
     lane_numbers,
     load,
@@ -26,7 +27,7 @@ from ensembles.kernels.support.vectors import (
     where,
 )
 
-_MOST_PAIRED, _MOST_PAIRED_KEYS = 32, 16
+_MOST_PAIRED, _MOST_PAIRED_KEYS = 16, 8
 # A side's weight is found by subtraction, so below this share of the node it is only rounding.
 LEAST_SHARE = 1e-15
 
@@ -106,10 +107,10 @@ def score_cuts(
                 weight, moment, tally = sums_at(points, size, low)
             else:
                 for j in range(size):
-                    left = at >= keys[j]
-                    weight += where(left, splat(points.weight[j]), 0.0)
-                    moment += where(left, splat(points.moment[j]), 0.0)
-                    tally += where(left, splat(points.tally[j]), 0.0)
+                    right = exceeds(keys[j], at)
+                    weight += where(right, 0.0, splat(points.weight[j]))
+                    moment += where(right, 0.0, splat(points.moment[j]))
+                    tally += where(right, 0.0, splat(points.tally[j]))
             store(cuts.keys, i, at)
             store(cuts.gain, i, gain(weight, moment, tally, node))
         return n_cuts

@@ -10,6 +10,7 @@ from ensembles.kernels.support.vectors import LANES
 SQUARED_ERROR, GINI, ENTROPY = range(3)
 NO_KEY = np.uint32(2**32 - 1)
 MAX_BUCKETS = 512
+CELLS_PER_POINT = 8  # the most that a table of classes by buckets may have
 # Vector loops run past the last row, so every buffer has room to spare.
 PADDING = 32
 # A later candidate must win by this share of the node's impurity; anything less is rounding.
@@ -92,6 +93,8 @@ class Classes(NamedTuple):
     """The classes of a node, renumbered from 0 in order of appearance."""
 
     of_point: Array
+    of_merged: Array
+    table: Array  # classes × buckets of keys
     number: Array  # of each original class; -1 if absent
     original: Array
     total: Array
@@ -179,7 +182,7 @@ def allocate(table: Table, rules: Rules) -> Workspace:
     # Rows of one array a multiple of 4 KiB apart would compete for the same cache sets.
     length += (80 - length) % 1024
     floats = iter(_aligned_zeros(13, length, float))
-    integers = iter(_aligned_zeros(11, length, np.uint32))
+    integers = iter(_aligned_zeros(12, length, np.uint32))
     n_words = n_rows // 64 + 2
     n_classes = rules.n_classes + PADDING
     whole = np.arange(2 * n_rows if rules.criterion == ENTROPY else 0, dtype=float)
@@ -227,6 +230,8 @@ def allocate(table: Table, rules: Rules) -> Workspace:
         ),
         classes=Classes(
             of_point=next(integers),
+            of_merged=next(integers),
+            table=_aligned_zeros(1, CELLS_PER_POINT * n_rows * (rules.n_classes > 2), float)[0],
             number=np.full(n_classes, -1),
             original=np.empty(n_classes, np.uint32),
             total=np.zeros(n_classes),

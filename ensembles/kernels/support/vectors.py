@@ -119,6 +119,10 @@ def minimum(a: Any, b: Any) -> Any:
     """The smaller in each lane."""
 
 
+def exceeds(a: Any, b: Any) -> Any:
+    """``a > b`` for integers below 2³¹. Without AVX-512, ``>`` takes three instructions."""
+
+
 _ADD = _arithmetic("fadd", "add")
 for _function, _emit in {
     operator.add: _ADD,
@@ -141,6 +145,7 @@ for _name, _symbol in {
     "ne": "!=",
 }.items():
     _define(getattr(operator, _name), _comparison(_symbol), gives_mask=True)
+_define(exceeds, lambda builder, _, a, b: builder.icmp_signed(">", a, b), gives_mask=True)
 
 
 def _loader(lanes: int) -> Any:
@@ -159,7 +164,7 @@ def _loader(lanes: int) -> Any:
     return load
 
 
-load4, load, load16, load64 = map(_loader, (4, LANES, 16, 64))
+load4, load, load16, load32, load64 = map(_loader, (4, LANES, 16, 32, 64))
 
 
 @intrinsic
@@ -253,6 +258,21 @@ total, largest, smallest = _reduction(_ADD), _reduction(_choice(">")), _reductio
 
 
 @intrinsic
+def running_totals(typing: Any, vector: Any) -> Any:
+    """In each lane, the sum of the lanes up to it, added in the same order on every processor."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        value, step, lanes = args[0], 1, vector.lanes
+        while step < lanes:
+            earlier = ir.VectorType(_I32, lanes)(list(range(lanes - step, 2 * lanes - step)))
+            value = builder.fadd(value, builder.shuffle_vector(value.type(None), value, earlier))
+            step *= 2
+        return value
+
+    return vector(vector), emit
+
+
+@intrinsic
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Start bringing ``array[index]`` into the cache. Any index is harmless."""
 
@@ -264,6 +284,14 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, _I32(0), _I32(3), _I32(1)])
 
     return types.void(array, types.intp), emit
+
+
+@intrinsic
+def as_bits(typing: Any, mask: Any) -> Any:
+    """A word whose bit i is lane i of the mask."""
+    return types.uint64(mask), lambda context, builder, _, args: builder.zext(
+        builder.bitcast(args[0], ir.IntType(mask.lanes)), ir.IntType(64)
+    )
 
 
 @intrinsic
