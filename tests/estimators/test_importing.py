@@ -93,9 +93,10 @@ def test_categorical_splits_are_refused_but_measured_through_predict():
     model = forest(5, table, y, categorical_features=["level"])
     assert_refused(model, "categorical_features", table, y)
     # A shuffle flips half of the predictions, and without the level the best guess is 1/2.
-    shuffled = en.permutation_importance(model, table, y, random_state=0)
+    options = {"loss": "squared_error", "random_state": 0}
+    shuffled = en.permutation_importance(model, table, y, **options)
     assert shuffled.importances_mean == pytest.approx([0.5, 0], abs=0.1)
-    assert en.drop_column_importance(model, table, y, random_state=0).importances_mean[0] > 0.2
+    assert en.drop_column_importance(model, table, y, **options).importances_mean[0] > 0.2
     assert view(forest(categorical_features="from_dtype")).has_trees
 
 

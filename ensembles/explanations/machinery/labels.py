@@ -51,7 +51,7 @@ class Labels:
         if self.zone is not None:
             universal = (time.replace(tzinfo=datetime.UTC) for time in times.tolist())
             return _objects([time.astimezone(self.zone) for time in universal], gaps)
-        times[gaps] = times.dtype.type("NaT")
+        times[gaps] = np.array("NaT", times.dtype)
         return times
 
     def text(self, codes: Array) -> list[str]:
