@@ -128,9 +128,14 @@ class Trees:
         walk.read_leaves(self.packed, frozen(leaves, np.uint32), vote, predictions)
         return self.widen(predictions)
 
-    def each(self, X: Array, vote: bool, n_jobs: int | None) -> Array:
-        """Every tree's predictions: trees × rows × columns."""
-        return self.read(self.leaves(X, n_jobs), vote)
+    def each(self, X: Array, vote: bool, n_jobs: int | None, skipped: Array | None = None) -> Array:
+        """Every tree's predictions: trees × rows × columns. Any ``skipped`` are arbitrary."""
+        leaves = self.leaves(X, n_jobs, skipped)
+        if skipped is not None:
+            # Only leaves may be read, and a tree's last node is one.
+            last = (np.diff(self.packed.first_node) - 1).astype(np.uint32)
+            leaves += (skipped != 0) * last[:, None]
+        return self.read(leaves, vote)
 
     def average(
         self, X: Array, vote: bool, n_jobs: int | None, in_bag: Array | None = None

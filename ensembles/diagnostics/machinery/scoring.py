@@ -62,7 +62,11 @@ class ScoredRows:
         for start in range(0, n_rows, step):
             rows = slice(start, start + step)
             X = table[rows] if isinstance(table, np.ndarray) else take_rows(table, positions[rows])
-            predictions = members.each(X, vote, self.ensemble.n_jobs)
+            if self.ensemble.has_trees and self.in_bag is not None:
+                trees, skipped = self.ensemble.trees, self.in_bag[:, rows]
+                predictions = trees.each(X, vote, self.ensemble.n_jobs, skipped)
+            else:
+                predictions = members.each(X, vote, self.ensemble.n_jobs)
             if self.in_bag is None:
                 yield rows, predictions, np.ones(predictions.shape[:2], bool)
             else:
