@@ -1,5 +1,9 @@
-"""Every public function, on arrays and frames, on one thread: `python -m benchmarks.functions`."""
+"""Every public function at two sizes, beside a baseline: `python -m benchmarks.functions`.
 
+All runs on one thread. Arguments narrow it to the functions whose names hold one of them.
+"""
+
+import sys
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -7,27 +11,41 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import ensemble
+from threadpoolctl import threadpool_limits
 
 import ensembles
+from benchmarks.baselines import baselines
 from benchmarks.timing import best_ms, print_header, print_row, rounded
+from ensembles.arrays import Array
 
-SIZES = {300: 100, 20_000: 20}  # rows: trees
+SIZES = 2000, 20_000
+SETTINGS: dict[str, Any] = {
+    "n_estimators": 20,
+    "min_samples_leaf": 3,
+    "random_state": 0,
+    "n_jobs": 1,
+}
 
 
-def calls(n_rows: int, n_trees: int, as_frame: bool) -> dict[str, Callable[[], Any]]:
-    """A frame has a text column and some missing values; an array has neither."""
+def problem(n_rows: int) -> tuple[Array, Array, Array]:
+    """Twelve features in three correlated groups, a response, and three classes cut from it."""
     rng = np.random.default_rng(2)
-    array = rng.normal(size=(n_rows, 12)) + rng.normal(size=(n_rows, 3)).repeat(4, axis=1)
-    y = array[:, 0] * array[:, 4] + array[:, 8] + rng.normal(size=n_rows)
-    labels = np.digitize(y, [-1, 1])
+    X = rng.normal(size=(n_rows, 12)) + rng.normal(size=(n_rows, 3)).repeat(4, axis=1)
+    y = X[:, 0] * X[:, 4] + X[:, 8] + rng.normal(size=n_rows)
+    return X, y, np.digitize(y, [-1, 1])
+
+
+def calls(n_rows: int, as_frame: bool) -> dict[str, Callable[[], Any]]:
+    """A frame has a text column and some missing values; an array has neither."""
+    rng = np.random.default_rng(3)
+    array, y, labels = problem(n_rows)
     X: Any = array
     if as_frame:
         X = pd.DataFrame(array).add_prefix("x").assign(x11=rng.choice(list("abcdef"), n_rows))
         X["x1"] = X["x1"].mask(rng.random(n_rows) < 0.1)
-    settings = {"n_estimators": n_trees, "min_samples_leaf": 3, "random_state": 0, "n_jobs": 1}
-    forest = ensembles.RandomForestRegressor(**settings).fit(X, y)  # type: ignore[arg-type]
-    classifier = ensembles.RandomForestClassifier(**settings).fit(X, labels)  # type: ignore[arg-type]
-    foreign = ensemble.RandomForestRegressor(max_features=1, **settings).fit(array, y)
+    forest = ensembles.RandomForestRegressor(**SETTINGS).fit(X, y)
+    classifier = ensembles.RandomForestClassifier(**SETTINGS).fit(X, labels)
+    foreign = ensemble.RandomForestRegressor(max_features=1, **SETTINGS).fit(array, y)
     e = ensembles
     return {
         "fit": lambda: forest.fit(X, y),
@@ -47,6 +65,7 @@ def calls(n_rows: int, n_trees: int, as_frame: bool) -> dict[str, Callable[[], A
         "prediction_intervals": lambda: e.prediction_intervals(forest, X, y, X),
         "prediction_standard_errors": lambda: e.prediction_standard_errors(forest, X, X),
         "proximities": lambda: e.proximities(forest, X),
+        "the same, a classifier": lambda: e.proximities(classifier, X),
         "outlier_scores": lambda: e.outlier_scores(forest, X),
         "impute": lambda: e.impute(forest, X),
         "correlated_groups": lambda: e.correlated_groups(X),
@@ -81,17 +100,25 @@ def calls(n_rows: int, n_trees: int, as_frame: bool) -> dict[str, Callable[[], A
     }
 
 
-def main() -> None:
+def main(wanted: list[str]) -> None:
     warnings.filterwarnings("ignore", "With .* members")  # too few to use, enough to time
-    columns = {
-        f"{form}, {n_rows:,} rows, {n_trees} trees": calls(n_rows, n_trees, form == "Frame")
-        for n_rows, n_trees in SIZES.items()
-        for form in ("Array", "Frame")
-    }
-    print_header("Every function, ms: 12 features, leaves of 3", ["Function", *columns])
-    for name in next(iter(columns.values())):
-        print_row([name, *(rounded(best_ms(column[name])) for column in columns.values())])
+    arrays, frames = ([calls(n, as_frame) for n in SIZES] for as_frame in (False, True))
+    direct = [baselines(*problem(n), SETTINGS) for n in SIZES]
+    sizes = [f"{n:,} rows" for n in SIZES]
+    print_header(
+        "Every function, ms on an array / a frame: 12 features, 20 trees, leaves of 3",
+        ["Function", *sizes, "Growth", "Baseline", *(f"Lead, {size}" for size in sizes)],
+    )
+    for name in (name for name in arrays[0] if any(part in name for part in wanted)):
+        ours, framed = ([best_ms(at[name], 0.3) for at in form] for form in (arrays, frames))
+        cells = [f"{rounded(a)} / {rounded(b)}" for a, b in zip(ours, framed, strict=True)]
+        beside = ["See its own module", "", ""]
+        if name in direct[0]:
+            theirs = [best_ms(at[name].step, 0.3) * at[name].n_steps for at in direct]
+            beside = [direct[0][name].name, *(f"{lead:.1f}×" for lead in np.divide(theirs, ours))]
+        print_row([name, *cells, f"{ours[1] / ours[0]:.0f}×", *beside])
 
 
 if __name__ == "__main__":
-    main()
+    with threadpool_limits(1):
+        main(sys.argv[1:] or [""])
