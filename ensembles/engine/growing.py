@@ -32,6 +32,8 @@ def _unit(values: Array) -> float:
 def _first_scores(columns: Array, n_levels: Array, present: Array, most_searched: float) -> Array:
     """Make room for the scores of each feature whose rows have too many levels to search."""
     many = n_levels > most_searched
+    if not many.any():
+        return np.full(len(many), -1)
     for feature in np.flatnonzero(many * (not present.all())):
         many[feature] = len(np.unique(columns[feature, present])) > most_searched
     sizes = many * (n_levels + 1)

@@ -23,7 +23,8 @@ def require_same_order(**arguments: Any) -> None:
     indexes = [
         (name, value.index)
         for name, value in arguments.items()
-        if nw.dependencies.is_pandas_dataframe(value) or nw.dependencies.is_pandas_series(value)
+        if hasattr(value, "index")  # which spares arrays the slower tests
+        and (nw.dependencies.is_pandas_dataframe(value) or nw.dependencies.is_pandas_series(value))
     ]
     for (first, own), (second, other) in combinations(indexes, 2):
         if len(own) != len(other) or own.nlevels != other.nlevels or own.equals(other):

@@ -123,7 +123,7 @@ def unmasked(values: Any) -> Any:
     if not np.ma.is_masked(values):
         return values.data
     if values.dtype.kind in "mM":
-        return values.filled(np.array("NaT", values.dtype)[()])
+        return values.filled(np.full(1, "NaT", values.dtype)[0])
     data = values.data if values.dtype.kind in "fiubc" else values.data.astype(object)
     return np.where(values.mask, np.nan, data)
 
