@@ -17,10 +17,8 @@ from numba.core.caching import FunctionCache
 
 _numba: Any = numba  # its declared types know neither these options nor its configuration
 # Callers allocate every array, so reference counting, which costs an atomic operation for each
-# array passed to a function, is switched off. So is the search for array expressions to rewrite.
-_njit = functools.partial(
-    _numba.njit, error_model="numpy", _nrt=False, no_cfunc_wrapper=True, no_rewrites=True
-)
+# array passed to a function, is switched off.
+_njit = functools.partial(_numba.njit, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
 
 
 def _cache_folder() -> str:
