@@ -92,7 +92,9 @@ lint: $(TOOLCHAIN)
 	.venv/conda/bin/actionlint .github/workflows/*.yml
 
 # The peers get an environment of their own, on top of the same locked packages.
-bench: .venv-bench/.packages $(TOOLCHAIN)
+# Those with no build for our Python get another.
+OLDER_PYTHON ?= 3.12
+bench: .venv-bench/.packages .venv-older-peers/.packages $(TOOLCHAIN)
 	.venv-bench/bin/python -m benchmarks.peers
 	.venv-bench/bin/python -m benchmarks.scaling
 	.venv-bench/bin/python -m benchmarks.inputs
@@ -111,17 +113,23 @@ bench: .venv-bench/.packages $(TOOLCHAIN)
 	@.venv-bench/bin/python -m pip install -qq -r benchmarks/peers.txt
 	@touch $@
 
+.venv-older-peers/.packages: benchmarks/older-peers.txt | $(PACKAGES)
+	@echo "==> Installing the peers that need Python $(OLDER_PYTHON) into .venv-older-peers"
+	@$(BIN)/uv venv --quiet --clear --python $(OLDER_PYTHON) .venv-older-peers
+	@$(BIN)/uv pip install --quiet --python .venv-older-peers -r benchmarks/older-peers.txt
+	@touch $@
+
 setup: $(TOOLCHAIN) $(COMMAND)
 
 lock: $(PACKAGES)
 	$(BIN)/uv pip compile pyproject.toml --all-extras --group site --group site-checks --quiet \
-		--universal --python-version 3.11 --generate-hashes --no-header -o requirements.lock
+		--universal --upgrade --generate-hashes --no-header -o requirements.lock
 
 clean:
 	rm -rf _book _book.* .quarto generated
 
 $(ENVIRONMENT):
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 15) or sys.exit("Python 3.15 or later is needed: make PYTHON=python3.15")'
 	@echo "==> Creating .venv"
 	@$(PYTHON) -m venv --clear .venv
 	@touch $@

@@ -14,7 +14,9 @@ from typing import Any
 import numpy as np
 
 from benchmarks.timing import best_ms
-from benchmarks.workloads import Workload
+from benchmarks.workloads import WORKLOADS, Workload
+
+OLDER_PYTHON = Path(".venv-older-peers/bin/python")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def forest_from(module: str, workload: Workload, **settings: Any) -> Any:
     )
 
 
-def _like_sklearn(module: str, workload: Workload) -> Timing:
+def like_sklearn(module: str, workload: Workload) -> Timing:
     X, y, X_test, y_test = workload.split()
     model = forest_from(module, workload)
     fit_ms = best_ms(lambda: model.fit(X, y))
@@ -44,36 +46,18 @@ def _like_sklearn(module: str, workload: Workload) -> Timing:
 
 def _onedal(workload: Workload) -> Timing:
     importlib.import_module("daal4py").daalinit(1)
-    return _like_sklearn("sklearnex.ensemble", workload)
+    return like_sklearn("sklearnex.ensemble", workload)
 
 
-def _ydf(workload: Workload) -> Timing:
-    ydf = importlib.import_module("ydf")
-    ydf.verbose(0)
-    X, y, X_test, y_test = workload.split()
-    train, test = (
-        {f"x{j}": column for j, column in enumerate(table.T.astype(np.float32, order="C"))}
-        for table in (X, X_test)
-    )
-    learner = ydf.RandomForestLearner(
-        label="y",
-        task=ydf.Task.CLASSIFICATION if workload.classify else ydf.Task.REGRESSION,
-        num_trees=workload.n_trees,
-        # On one thread YDF tries one feature more than it is asked to.
-        num_candidate_attributes=max(
-            1, workload.max_features - (workload.max_features < len(train))
-        ),
-        max_depth=-1,
-        min_examples=1,
-        compute_oob_performances=False,
-        num_threads=1,
-    )
-    models = []
-    fit_ms = best_ms(lambda: models.append(learner.train(train | {"y": y})))
-    model = models[-1]
-    predict_ms = best_ms(lambda: model.predict(test, num_threads=1))
-    predicted = model.predict_class(test).astype(int) if workload.classify else model.predict(test)
-    return Timing(fit_ms, predict_ms, workload.error(y_test, predicted))
+def run_older(peer: str, case: str | int) -> list[float]:
+    """The numbers that older_peers.py prints; it does its own timing."""
+    command = [str(OLDER_PYTHON), "-m", "benchmarks.older_peers", peer, str(case)]
+    return list(map(float, subprocess.check_output(command).splitlines()[-1].split()))
+
+
+def _older(peer: str, workload: Workload) -> Timing:
+    (key,) = (key for key, each in WORKLOADS.items() if each is workload)
+    return Timing(*run_older(peer, key))
 
 
 def run_ranger(workload: Workload, mode: str) -> list[float]:
@@ -97,15 +81,15 @@ def has_ranger() -> bool:
 def installed() -> dict[str, Callable[[Workload], Timing]]:
     """The libraries that can be measured here, ours first."""
     candidates: dict[str, tuple[str, Callable[[Workload], Timing]]] = {
-        "ensembles": ("ensembles", partial(_like_sklearn, "ensembles")),
-        "scikit-learn": ("sklearn", partial(_like_sklearn, "sklearn.ensemble")),
+        "ensembles": ("ensembles", partial(like_sklearn, "ensembles")),
+        "scikit-learn": ("sklearn", partial(like_sklearn, "sklearn.ensemble")),
         "oneDAL": ("sklearnex", _onedal),
-        "Snap ML": ("snapml", partial(_like_sklearn, "snapml")),
-        "YDF": ("ydf", _ydf),
     }
     found = {
         name: run for name, (module, run) in candidates.items() if importlib.util.find_spec(module)
     }
+    if OLDER_PYTHON.exists():
+        found |= {"Snap ML": partial(_older, "snapml"), "YDF": partial(_older, "ydf")}
     if has_ranger():
         found["ranger"] = lambda workload: Timing(*run_ranger(workload, "forest"))
     return found

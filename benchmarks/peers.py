@@ -3,18 +3,16 @@
 Arguments name the workloads to run; the default is all, with "importance" and "quantiles".
 """
 
-import importlib.util
 import sys
 import warnings
 from functools import partial
-from typing import Any
 
 from sklearn import inspection
 
 import ensembles
 from benchmarks import libraries
 from benchmarks.timing import best_ms, print_header, print_row, rounded
-from benchmarks.workloads import IMPORTANCE, WORKLOADS, friedman
+from benchmarks.workloads import IMPORTANCE, QUANTILE_LEVELS, QUANTILES, WORKLOADS, friedman
 
 _ALL = [*WORKLOADS, "importance", "quantiles"]
 
@@ -60,29 +58,18 @@ def compare_importance() -> None:
 
 
 def compare_quantiles() -> None:
-    from quantile_forest import RandomForestQuantileRegressor
-
     print_header(
         "Two quantiles of each query, ms", ["Workload", "ensembles", "quantile-forest", "Lead"]
     )
-    for n_rows, n_queries, n_trees, leaf in [
-        (10_000, 2000, 50, 5),
-        (1000, 1000, 200, 1),
-        (50_000, 5000, 20, 20),
-    ]:
+    for case, (n_rows, n_queries, n_trees, leaf) in enumerate(QUANTILES):
         X, y = friedman(n_rows + n_queries)()
-        old, new, levels = (X[:n_rows], y[:n_rows]), X[n_rows:], [0.05, 0.95]
-        settings: Any = {
-            "min_samples_leaf": leaf,
-            "max_features": 3,
-            "random_state": 0,
-            "n_jobs": 1,
-        }
-        ours = ensembles.RandomForestRegressor(n_trees, **settings).fit(*old)
-        theirs = RandomForestQuantileRegressor(n_trees, max_samples_leaf=None, **settings).fit(*old)
+        old, new = (X[:n_rows], y[:n_rows]), X[n_rows:]
+        ours = ensembles.RandomForestRegressor(
+            n_trees, min_samples_leaf=leaf, max_features=3, random_state=0, n_jobs=1
+        ).fit(*old)
         times = [
-            best_ms(partial(ensembles.forest_quantiles, ours, *old, new, levels=levels)),
-            best_ms(partial(theirs.predict, new, levels)),
+            best_ms(partial(ensembles.forest_quantiles, ours, *old, new, levels=QUANTILE_LEVELS)),
+            *libraries.run_older("quantile_forest", case),
         ]
         name = f"n={n_rows:,}, {n_queries:,} queries, {n_trees} trees, leaves of {leaf}"
         print_row([name, *map(rounded, times), _lead(times)])
@@ -96,7 +83,7 @@ def main(keys: list[str]) -> None:
         compare_forests(forests)
     if "importance" in keys:
         compare_importance()
-    if "quantiles" in keys and importlib.util.find_spec("quantile_forest"):
+    if "quantiles" in keys and libraries.OLDER_PYTHON.exists():
         compare_quantiles()
 
 

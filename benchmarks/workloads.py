@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy import ndarray as Array
 from sklearn import datasets
-
-from ensembles.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -74,4 +73,7 @@ WORKLOADS = {
     ),
     "digits": Workload("Digits, n=898, m=8, 100 trees", _digits, 898, 8, 100, True),
 }
+# Training rows, queries, trees and the least size of a leaf.
+QUANTILES = [(10_000, 2000, 50, 5), (1000, 1000, 200, 1), (50_000, 5000, 20, 20)]
+QUANTILE_LEVELS = [0.05, 0.95]
 IMPORTANCE = Workload("Friedman 1, n=2,000, d=20, 200 trees", friedman(4000, 20), 2000, 6, 200)

@@ -79,7 +79,7 @@ class Loss:
         """The weighted mean of what a call on every row returned."""
         return float(np.average(losses, weights=self.weights) if losses.ndim else losses)
 
-    def on(self, rows: Array) -> "Loss":
+    def on(self, rows: Array) -> Loss:
         """The same loss on some of the rows."""
         return replace(
             self,
@@ -109,7 +109,7 @@ class Loss:
         of_classes = np.sum(1 / counts) ** 2 / np.sum(counts**-2 / np.maximum(counts - 1, 1))
         return min(of_clusters, float(of_classes))
 
-    def by_class(self) -> dict[Any, "Loss"]:
+    def by_class(self) -> dict[Any, Loss]:
         """For each class present: its ranking against the rest, or the loss of its own rows."""
         if self.classes is None:
             raise ValueError("by_class=True needs a classifier.")

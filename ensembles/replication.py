@@ -1,19 +1,17 @@
 """Monte Carlo replications, and the standard error of a statistic computed from them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import ArrayLike
 
-T = TypeVar("T")
-
 # Enough batches to balance the workers' loads, few enough that dispatching them costs nothing.
 _BATCHES_PER_WORKER = 8
 
 
-def replicate(
+def replicate[T](
     function: Callable[[np.random.Generator], T],
     n: int,
     seed: int | Sequence[int],
@@ -63,7 +61,7 @@ def replicate(
     return [outcome for batch in batches for outcome in batch]
 
 
-def replicate_batches(
+def replicate_batches[T](
     function: Callable[[list[np.random.Generator]], T],
     n: int,
     seed: int | Sequence[int],
@@ -91,7 +89,7 @@ def _generator(entropy: Any, index: int) -> np.random.Generator:
     return np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=(index,)))
 
 
-def _run_batch(
+def _run_batch[T](
     function: Callable[[np.random.Generator], T], entropy: Any, indices: range
 ) -> list[T]:
     return [function(_generator(entropy, index)) for index in indices]

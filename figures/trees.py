@@ -14,7 +14,7 @@ class Node(NamedTuple):
     """A box of a diagram: a question with its yes and no branches, or a leaf with none."""
 
     text: str
-    children: Sequence["Node"] = ()
+    children: Sequence[Node] = ()
     colour: str = style.MUTED
 
 

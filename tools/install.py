@@ -10,9 +10,9 @@ from ensembles.publishing import fonts, toolchain
 from ensembles.publishing.paths import CONDA
 from tools.paths import BOOK_ASSETS, KATEX, PRINT_FONTS
 
-OWN_PROGRAMS = ["katex ==0.16.9", "actionlint ==1.7.12"]
+OWN_PROGRAMS = ["katex ==0.16.9", "actionlint ==1.7.12", "nodejs 26.*"]
 # From npm, for the search box: each package, and its module for browsers.
-SCRIPTS = {"minisearch@7.3.0": "dist/es/index.js", "stemmer@2.0.1": "index.js"}
+SCRIPTS = {"minisearch@7.3.1": "dist/es/index.js", "stemmer@2.0.1": "index.js"}
 
 
 def install_programs() -> None:

@@ -24,25 +24,11 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: .ci/run
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _book
-
-  other-pythons:
-    runs-on: ubuntu-latest
-    timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.12", "3.13"]
-    steps:
-      - uses: actions/checkout@v7
-      - uses: actions/setup-python@v7
-        with:
-          python-version: ${{ matrix.python }}
-      - run: make book test
 
   # A new release of a dependency can break this without a commit, so it holds up no push.
   versions:
@@ -53,9 +39,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: |
-            3.13
-            3.11
+          python-version-file: .python-version
       - run: make test-versions
 
   # The general claims, on other problems and with more rows.
@@ -67,12 +51,12 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: make check-wider
 
   publish:
     if: github.ref == 'refs/heads/main'
-    needs: [build, other-pythons]
+    needs: build
     runs-on: ubuntu-latest
     permissions:
       pages: write

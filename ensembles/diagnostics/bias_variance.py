@@ -116,7 +116,7 @@ class BiasVariance:
         mean, square = self._mean(self._sums[:, which]), self._mean(self._squares[:, which])
         return (square - mean**2) * self.n_sets / (self.n_sets - 1)
 
-    def _only(self, batches: np.ndarray) -> "BiasVariance":
+    def _only(self, batches: np.ndarray) -> BiasVariance:
         kept = np.repeat(np.isin(np.arange(len(self._counts)), batches), self._counts)
         totals = self._counts, self._sums, self._squares, self._spreads
         return BiasVariance(

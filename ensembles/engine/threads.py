@@ -5,12 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 import joblib
-
-Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
 
 # Work is counted in steps of about a nanosecond. Starting threads costs about a tenth of this.
 WORTH_THREADS = 2_000_000
@@ -40,7 +37,7 @@ def spans(size: int, work: float, n_threads: int, most: int | None = None) -> li
     return [slice(size * i // count, size * (i + 1) // count) for i in range(count)]
 
 
-def run(
+def run[Task, Outcome](
     function: Callable[[Task], Outcome],
     tasks: Sequence[Task],
     n_threads: int,
@@ -87,7 +84,7 @@ def run(
             cancel()
 
 
-def run_spans(
+def run_spans[Outcome](
     function: Callable[[slice], Outcome],
     size: int,
     work: float,

@@ -79,7 +79,7 @@ class Trees:
     def __len__(self) -> int:
         return len(self.packed.first_node) - 1
 
-    def __getitem__(self, span: slice) -> "Trees":
+    def __getitem__(self, span: slice) -> Trees:
         """A run of consecutive trees, sharing this one's memory."""
         start, stop, _ = span.indices(len(self))
         splits, summaries, pool, nodes, pooled = self.packed
@@ -174,7 +174,7 @@ class Trees:
         totals = np.bincount(cell, falls, len(self) * n_features).reshape(len(self), n_features)
         return totals / summaries["weight"][firsts[:-1], None]
 
-    def _in_units_of(self, unit: float) -> "Trees":
+    def _in_units_of(self, unit: float) -> Trees:
         summaries = self.packed.summaries.copy()
         summaries["value"] /= unit
         return Trees(self.packed._replace(summaries=summaries), self.n_classes, self.has_categories)

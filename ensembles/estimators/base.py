@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
+lazy from sklearn.metrics import accuracy_score, r2_score
 
 from ensembles.arrays import Array
 from ensembles.engine.trees import Trees
@@ -14,6 +15,7 @@ from ensembles.estimators.training import Encoded, TrainingSet, within_range
 from ensembles.inputs import alignment, parameters, targets
 from ensembles.inputs.clusters import read_clusters
 from ensembles.kernels.growing.workspace import ENTROPY, GINI, SQUARED_ERROR
+lazy from ensembles.estimators.importing.refitting import learn_with_sklearn
 
 _FIT = "_fit_"
 
@@ -51,8 +53,6 @@ class Model(BaseEstimator):
         if self._sklearn_settings is None:
             self._replace_fit(self._learn(data))
         else:
-            from ensembles.estimators.importing.refitting import learn_with_sklearn  # imports us
-
             self._replace_fit(learn_with_sklearn(self, data))
         return self
 
@@ -200,8 +200,6 @@ class Regressor(RegressorMixin, Model):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R² of the predictions for these rows."""
-        from sklearn.metrics import r2_score  # slow to import, and seldom needed
-
         alignment.require_same_order(X=X, y=y, sample_weight=sample_weight)
         truth, predicted = targets.for_metrics(y), self.predict(X)
         return r2_score(truth, predicted, sample_weight=sample_weight)
@@ -230,8 +228,6 @@ class Classifier(ClassifierMixin, Model):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of these rows whose class is predicted."""
-        from sklearn.metrics import accuracy_score  # slow to import, and seldom needed
-
         alignment.require_same_order(X=X, y=y, sample_weight=sample_weight)
         truth, predicted = targets.for_metrics(y), targets.for_metrics(self.predict(X))
         return accuracy_score(truth, predicted, sample_weight=sample_weight)

@@ -2,9 +2,7 @@
 
 import inspect
 import textwrap
-from typing import Any, TypeVar
-
-Estimator = TypeVar("Estimator", bound=type)
+from typing import Any
 
 _PARAMETERS = {
     "estimator": (
@@ -84,13 +82,13 @@ _PARAMETERS = {
 }
 
 
-def public(estimator: Estimator) -> Estimator:
+def public[Estimator: type](estimator: Estimator) -> Estimator:
     """Make pickles name the class as ``ensembles.<name>``, so that its module is free to move."""
     estimator.__module__ = "ensembles"
     return estimator
 
 
-def document(estimator: Estimator) -> Estimator:
+def document[Estimator: type](estimator: Estimator) -> Estimator:
     """Make it `public`, with a Parameters section in which its ``_meanings`` take precedence."""
     meanings: dict[str, Any] = _PARAMETERS | getattr(estimator, "_meanings", {})
     lines = [inspect.cleandoc(estimator.__doc__ or ""), "", "Parameters", "----------"]

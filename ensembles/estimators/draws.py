@@ -36,7 +36,7 @@ class Draws:
     obstacle: str = ""  # why an imported forest's counts cannot be relied on, if they cannot
 
     @classmethod
-    def of(cls, counts: Array, data: TrainingSet, holds_out: bool = True) -> "Draws":
+    def of(cls, counts: Array, data: TrainingSet, holds_out: bool = True) -> Draws:
         """The record of members fitted to these counts of these rows."""
         weights, sample_weights = (
             None if (each == 1).all() else frozen(each)

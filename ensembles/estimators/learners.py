@@ -41,8 +41,6 @@ def take(X: Any, positions: Array, axis: int = 0) -> Any:
     """Some rows or columns of a table, in its own container."""
     if isinstance(X, np.ndarray):
         return X[:, positions] if axis else X[positions]
-    if nw.dependencies.is_pyarrow_table(X):  # which scikit-learn 1.6 cannot index
-        return X.select(positions.tolist()) if axis else X.take(positions)
     return _safe_indexing(X, positions, axis=axis)
 
 
@@ -62,7 +60,7 @@ class Learners:
     def __len__(self) -> int:
         return len(self.learners)
 
-    def __getitem__(self, span: slice) -> "Learners":
+    def __getitem__(self, span: slice) -> Learners:
         return Learners(self.learners[span], self.features[span], self.schema, self.classes)
 
     def each(self, X: Any, vote: bool, n_jobs: int | None) -> Array:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+lazy from sklearn.metrics import accuracy_score, r2_score
 
 from ensembles.arrays import Array
 from ensembles.estimators.training import TrainingSet
@@ -34,8 +35,6 @@ def attributes(
 def _score(
     asked: Any, response: Array, average: Array, classes: Array | None, weights: Array | None
 ) -> float:
-    from sklearn.metrics import accuracy_score, r2_score  # slow to import, and seldom needed
-
     weighting = {} if weights is None else {"sample_weight": weights}
     if classes is None:
         return (asked if callable(asked) else r2_score)(response, average[:, 0], **weighting)
@@ -69,7 +68,7 @@ def _reads_probabilities(score: Callable[[Array], float], codes: Array, n_classe
         try:
             with warnings.catch_warnings(action="ignore"):
                 return float(score(confidence * certain + (1 - confidence) / n_classes))
-        except (ArithmeticError, LookupError, TypeError, ValueError):
+        except ArithmeticError, LookupError, TypeError, ValueError:
             return np.nan
 
     good, bad = value(codes, 0.8), value((codes + 1) % n_classes, 0.8)

@@ -24,7 +24,7 @@ class Encoded:
         return self.values.shape
 
     @classmethod
-    def read(cls, X: Any, reads_text: bool = True) -> "Encoded":
+    def read(cls, X: Any, reads_text: bool = True) -> Encoded:
         return X if isinstance(X, cls) else cls(X, *Schema.learn(X, reads_text))
 
 

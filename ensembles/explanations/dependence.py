@@ -64,7 +64,7 @@ def partial_dependence(
         raise ValueError("Individual curves are for one feature, not for a pair.")
     features = [Feature(rows, position, names[position]) for position in positions]
     wanted = _for_each(grid, len(features))
-    axes, loans = zip(*map(Feature.grid, features, wanted), strict=True)
+    axes, loans = zip(*map(Feature.grid, features, wanted, strict=True), strict=True)
     shape = tuple(len(axis.codes) for axis in axes)
     points = np.indices(shape).reshape(len(shape), -1)
     crossed = [
@@ -78,7 +78,7 @@ def partial_dependence(
         else:
             average = rows.average(crossed, bar.update)
 
-    nearest = np.array(list(map(Feature.nearest, features, axes)))
+    nearest = np.array(list(map(Feature.nearest, features, axes, strict=True)))
     counted = (nearest >= 0).all(axis=0)
     cells = np.ravel_multi_index(tuple(nearest[:, counted]), shape)
     shares = np.bincount(cells, rows.weights[counted], math.prod(shape)) / rows.weights.sum()

@@ -5,9 +5,11 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from ensembles.arrays import Array
 from ensembles.explanations.machinery.grids import Axis
+lazy from ensembles.explanations.machinery.effect_plots import draw
 
 _ROWS_SHOWN = 24
 
@@ -52,8 +54,6 @@ class Effect:
 
     def to_frame(self) -> Any:
         """A pandas frame indexed by the points: the curve, or one for each class, and `shares`."""
-        import pandas as pd
-
         levels = [pd.Index(axis.values, name=axis.name) for axis in self.axes]
         index = pd.MultiIndex.from_product(levels) if len(levels) > 1 else levels[0]
         return pd.DataFrame(self._table, index, self._headings)
@@ -75,8 +75,6 @@ class Effect:
         centred : bool, default=False
             Start every curve at zero, so that their shapes are easier to compare.
         """
-        from ensembles.explanations.machinery.effect_plots import draw
-
         return draw(self, ax, of_class, n_curves, centred)
 
     def __repr__(self) -> str:
@@ -92,7 +90,7 @@ class Effect:
             for k in shown
         ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
+        lines = ["  ".join(map(str.rjust, row, widths, strict=True)) for row in rows]
         if len(shown) < len(table):
             lines.append(f"{len(shown)} of {len(table)} points: see to_frame()")
         if (absent := 1 - self.shares.sum()) > 1e-9:

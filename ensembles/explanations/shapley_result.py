@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from ensembles.arrays import Array
 from ensembles.explanations.machinery import shapley_plots
@@ -80,8 +81,6 @@ class ShapleyValues:
 
     def to_frame(self) -> Any:
         """A pandas frame of rows × features; for a classifier, ``frame[label]`` is one class's."""
-        import pandas as pd
-
         if self.classes is None:
             return pd.DataFrame(self.values, self.index, self.feature_names, copy=True)
         columns = pd.MultiIndex.from_product(
@@ -151,7 +150,7 @@ class ShapleyValues:
         heading, table, footing = self._summary()
         widths = [max(map(len, cells)) for cells in zip(*table, strict=True)]
         lines = (
-            "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
+            "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:], strict=True)])
             for first, *rest in table
         )
         return "\n".join([*heading, *lines, *footing])

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
+lazy import matplotlib.pyplot as plt
+lazy import pandas as pd
 
 from ensembles.arrays import Array
 
@@ -61,7 +63,7 @@ class Importance:
     adjusted_p_values: Array | None = None
     null_importances: Array | None = None
     degrees_of_freedom: float = np.inf
-    by_class: "dict[Any, Importance] | None" = None
+    by_class: dict[Any, Importance] | None = None
 
     @property
     def importances_std(self) -> Array:
@@ -89,8 +91,6 @@ class Importance:
 
     def to_frame(self) -> Any:
         """A pandas frame indexed by name, highest score first."""
-        import pandas as pd
-
         frame = pd.DataFrame(self._columns, pd.Index(self.feature_names, name="feature"))
         return frame.iloc[self._order]
 
@@ -108,8 +108,6 @@ class Importance:
         """
         shown = self._order[:top]
         if ax is None:
-            import matplotlib.pyplot as plt
-
             ax = plt.subplots(figsize=(6.4, 1.4 + 0.25 * len(shown)), layout="constrained")[1]
         reach = self.interval(level)[1] - self.importances_mean
         heights = -np.arange(len(shown))

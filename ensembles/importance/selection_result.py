@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+lazy import matplotlib.pyplot as plt
+lazy import pandas as pd
 
 from ensembles.arrays import Array
 
@@ -51,8 +53,6 @@ class Selection:
 
     def to_frame(self) -> Any:
         """A pandas frame indexed by name, the best evidence first."""
-        import pandas as pd
-
         frame = pd.DataFrame(self._columns, pd.Index(self.feature_names, name="feature"))
         return frame.iloc[self._order]
 
@@ -60,8 +60,6 @@ class Selection:
         """Draw each feature's gain beside those of its shadows, and return the matplotlib Axes."""
         shown = self._order[:top]
         if ax is None:
-            import matplotlib.pyplot as plt
-
             ax = plt.subplots(figsize=(6.4, 1.4 + 0.25 * len(shown)), layout="constrained")[1]
         heights, shadows = -np.arange(len(shown)), self.shadow_importances[shown]
         beside = heights.repeat(shadows.shape[1])

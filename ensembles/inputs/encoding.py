@@ -32,7 +32,7 @@ class Encoding:
     aliases: dict[str, str] | None = None
 
     @classmethod
-    def of(cls, column: Column, checks_spelling: bool = False) -> "Encoding":
+    def of(cls, column: Column, checks_spelling: bool = False) -> Encoding:
         values = column.values
         if column.kind == "categories":
             if column.order:

@@ -38,7 +38,7 @@ class Schema:
         return list(self.names or (f"x{position}" for position in range(self.n_features)))
 
     @classmethod
-    def learn(cls, X: Any, reads_text: bool = True) -> tuple["Schema", Array]:
+    def learn(cls, X: Any, reads_text: bool = True) -> tuple[Schema, Array]:
         """The schema of a training table, and the table encoded.
 
         Without ``reads_text`` any text is levels, as suits learners that read it themselves.

@@ -38,14 +38,14 @@ def _numbers(cells: list[Any], markers: Collection[Any] = ()) -> Array:
     def number(cell: Any) -> float:
         try:
             return float(cell)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             if _is_gap(cell) or cell in markers:
                 return math.nan
             raise _UnreadableError(cell) from None
 
     try:
         return np.fromiter(map(float, cells), float, len(cells))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return np.fromiter(map(number, cells), float, len(cells))
 
 
@@ -68,7 +68,7 @@ def _times(cells: list[Any]) -> Array:
                 if match["offset"]:
                     moment = moment.astimezone(datetime.UTC).replace(tzinfo=None)
                 return moment.isoformat()
-            except (ValueError, OverflowError):
+            except ValueError, OverflowError:
                 pass
         if _is_gap(cell):
             return "NaT"

@@ -39,7 +39,7 @@ class Fingerprint:
         pattern = (centred * np.cos(position**2)).sum() / np.sqrt(values.size)
         return cls(shape, missing, *map(rounded, (values.mean(), values.std(), trend, pattern)))
 
-    def matches(self, other: "Fingerprint") -> bool:
+    def matches(self, other: Fingerprint) -> bool:
         """Say whether the two arrays agree to within `TOLERANCE`."""
         slack = TOLERANCE * self.sd + 1e-6 * abs(self.mean) + 1e-10
         return (self.shape, self.missing) == (other.shape, other.missing) and all(

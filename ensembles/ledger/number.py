@@ -79,7 +79,7 @@ class Number:
         object.__setattr__(self, "format", spec)
         try:
             last_place(self.digits)
-        except (ValueError, ArithmeticError):
+        except ValueError, ArithmeticError:
             raise ValueError(f"The format {spec!r} cannot print {value} as a number.") from None
         if self.standard_error is not None:
             error = float(self.standard_error)
@@ -126,7 +126,7 @@ class Number:
         return as_tex(self.digits, "" if self._part else self.key)
 
     @property
-    def error(self) -> "StandardError":
+    def error(self) -> StandardError:
         """The standard error: to the value's last place, or to its own first digit if smaller."""
         if self.standard_error is None:
             raise ValueError(f"{self.key or self.digits} has no standard error.")
@@ -139,7 +139,7 @@ class Number:
         return StandardError(self.standard_error, spec, key=self.key)
 
     @property
-    def fuller(self) -> "Number":
+    def fuller(self) -> Number:
         """The value, with more digits if it needs them to end where its standard error does.
 
         In 97% ± 0.6% the rounding could be as large as the error; in 97.3% ± 0.6% it cannot.

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
+lazy from fontTools import subset
+
 from ensembles.publishing.paths import WEB_ASSETS
 
 _FACES = {
@@ -30,8 +32,6 @@ def install_web_fonts() -> None:
     for font in font_files():
         target = WEB_ASSETS / f"fonts/{font.stem}.woff2"
         if not target.exists():
-            from fontTools import subset
-
             target.parent.mkdir(parents=True, exist_ok=True)
             unfinished = WEB_ASSETS.with_name(target.name)
             subset.main(

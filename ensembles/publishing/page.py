@@ -7,10 +7,10 @@ import json
 import re
 import string
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 from matplotlib.figure import Figure
 from tabulate import tabulate
+lazy from IPython.display import display
 
 from ensembles.ledger import Claim, Number, Result
 from ensembles.ledger.markup import Markdown, span
@@ -19,8 +19,6 @@ from ensembles.ledger.scope import scope_of
 from ensembles.publishing import process, svg
 from ensembles.publishing.paths import GENERATED
 
-T = TypeVar("T")
-
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 # Below this window width the stacked layout is easier to read than the shrunken wide one.
 PHONE = "(max-width: 560px)"
@@ -28,7 +26,7 @@ PHONE = "(max-width: 560px)"
 process.prepare()
 
 
-def show(function: Callable[[T], Figure], result: T, *, alt: str) -> Markdown:
+def show[T](function: Callable[[T], Figure], result: T, *, alt: str) -> Markdown:
     """Put `function(result)` on the page: wide and narrow, light and dark, and for print.
 
     `alt` tells a reader who cannot see the figure what it shows.
@@ -42,8 +40,6 @@ def say(template: str, *values: object) -> None:
     The `values` fill its `{}` fields. Numbers and Claims are marked, a list is joined with "and",
     and plain strings stay text whatever they hold.
     """
-    from IPython.display import display
-
     display(Markdown(f"\n{phrase(template, *values)}\n"))
 
 
@@ -107,7 +103,7 @@ def source(result: Result) -> Markdown:
     )
 
 
-def draw_for_both(
+def draw_for_both[T](
     name: str, function: Callable[[T], Figure], subject: T, alt: str
 ) -> tuple[str, str]:
     """Draw and save a figure, and return the HTML and the Typst that show it."""

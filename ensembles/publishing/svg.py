@@ -5,15 +5,13 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from ensembles.publishing import style
-
-R = TypeVar("R")
 
 _POINTS_PER_INCH = 72
 _COLOUR = re.compile(r"(?<=: )#[0-9a-f]{6}\b(?=[^<>]*>)")
@@ -41,7 +39,7 @@ class Drawing:
         return _COLOUR.sub(lambda colour: _ON_DARK[colour[0]], self.light)
 
 
-def draw(function: Callable[[R], Figure], result: R, *, narrow: bool) -> Drawing:
+def draw[R](function: Callable[[R], Figure], result: R, *, narrow: bool) -> Drawing:
     """Draw `function(result)` in one layout, refusing what could not be recoloured."""
     with warnings.catch_warnings():
         warnings.filterwarnings("error", _MISSING_GLYPH)
@@ -67,7 +65,7 @@ def draw(function: Callable[[R], Figure], result: R, *, narrow: bool) -> Drawing
     return Drawing(_COORDINATES.sub(_shortened, svg), width, height)
 
 
-def _saved(
+def _saved[R](
     function: Callable[[R], Figure], result: R, narrow: bool, settings: Any
 ) -> tuple[Figure, str]:
     text = io.StringIO()

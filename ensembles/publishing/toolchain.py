@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from packaging.version import Version
+lazy import rattler
 
 from ensembles.ledger.errors import LedgerError
 from ensembles.publishing.paths import CONDA, LAUNCHER
@@ -64,7 +65,6 @@ def quarto() -> Path:
 
 def install(packages: Sequence[str]) -> None:
     """Make these conda-forge packages the content of `CONDA`."""
-    import rattler
 
     async def solve_and_install() -> None:
         here = rattler.VirtualPackage.detect()

@@ -69,7 +69,7 @@ def explain_examples(trial: Trial, reliance: Reliance, show_rows: bool = False) 
         of_class=classes[forest.classes_[shown]] if classes else None,
         start=Number.draw(float(start), form),
         groups=leading,
-        rows=dict(zip(_LEVELS, map(example, rows, shares), strict=True)),
+        rows=dict(zip(_LEVELS, map(example, rows, shares, strict=True), strict=True)),
     )
 
 

@@ -52,7 +52,7 @@ def measure_reliance(trial: Trial) -> Reliance:
             names = [names[k] for k in np.argsort(-alone, kind="stable")]
         score = Number.draw(means[j], ".3f", scores.standard_error[j])
         leading[study.key(names[0])] = Group(names, score, margins[j], bool(is_clear[j]))
-    return Reliance(leading, Number.draw(is_clear.sum()), Number(len(groups)), groups)
+    return Reliance(leading, Number.draw(int(is_clear.sum())), Number(len(groups)), groups)
 
 
 def _shuffle(trial: Trial, groups: list[list[str]]) -> en.Importance:

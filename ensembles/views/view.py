@@ -81,7 +81,7 @@ class View:
         by_pair = any(isinstance(value, str) and value == "ovo" for value in settings)
         return self.predict(X) if by_pair else margins
 
-    def of_members(self) -> "MemberView":
+    def of_members(self) -> MemberView:
         """This view, for an analysis that must see inside the model."""
         if self.refusal:
             raise NotImportableError(self.refusal)
@@ -161,7 +161,7 @@ class MemberView(View):
         self.require_training_rows(encoded)
         return self.members.average(X, self.vote, self.n_jobs, self.draws.seen)
 
-    def of_members(self) -> "MemberView":
+    def of_members(self) -> MemberView:
         return self
 
 

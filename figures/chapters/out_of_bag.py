@@ -139,7 +139,7 @@ def selection_bias(result: OobSelection) -> Figure:
     ):
         heights = np.histogram(errors, edges)[0]
         screening.stairs(heights, edges, fill=True, color=colour, alpha=0.85)
-        style.label(screening, name, (errors.mean(), heights.max()), colour, (0, 3))
+        style.label(screening, name, (errors.mean(), int(heights.max())), colour, (0, 3))
     screening.set(title="Choosing among noise features", xlabel="Error", ylabel="Data sets")
     screening.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     screening.margins(y=0.12)

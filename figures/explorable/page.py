@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from ensembles.ledger.markup import Markdown
-from ensembles.publishing.page import T, both_formats, draw_for_both
+from ensembles.publishing.page import both_formats, draw_for_both
 from figures.explorable.parts import Explorable
 from figures.explorable.payload import payload
 from figures.explorable.still import still
 
 
-def explore(function: Callable[[T], Explorable], result: T, *, alt: str) -> Markdown:
+def explore[T](function: Callable[[T], Explorable], result: T, *, alt: str) -> Markdown:
     """Show `function(result)`, with a still picture for print and for readers without scripts."""
     explorable = function(result)
     pictures, image = draw_for_both(function.__name__, still, explorable, alt)

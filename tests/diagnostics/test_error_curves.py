@@ -69,7 +69,7 @@ def test_brier_score_is_scikit_learns(problem):
     forest = RandomForestClassifier(20, random_state=0).fit(*problem.sample(80, 0))
     X, y = problem.sample(90, 1)
     shares = zip(forest.classes_, forest.predict_proba(X).T, strict=True)
-    # One class at a time, as older versions take them. Two classes have one score between them.
+    # Two classes have one score between them.
     each = [brier_score_loss(y == label, share) for label, share in shares]
     expected = each[0] if len(each) == 2 else sum(each)
     assert error_curve(forest, X, y, loss="brier").error == pytest.approx(expected)

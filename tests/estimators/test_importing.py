@@ -210,10 +210,6 @@ def test_weights_are_followed_where_scikit_learn_keeps_them(bootstrap):
     y = np.where(weights > 0, Y, -Y)
     model = forest(120, y=y, weights=weights, bootstrap=bootstrap, min_samples_leaf=3)
     assert from_sklearn(model).predict(X) == pytest.approx(model.predict(X))
-    if VERSION < (1, 9):
-        with pytest.raises(ValueError, match=r"weight.* did not keep"):
-            en.forest_weights(model, X, X)
-        return
     assert en.forest_weights(model, X, X) @ y == pytest.approx(model.predict(X))
     if bootstrap:
         theirs = clone(model).set_params(oob_score=True).fit(X, y, weights).oob_prediction_
@@ -227,7 +223,7 @@ def test_weights_are_followed_where_scikit_learn_keeps_them(bootstrap):
 @pytest.mark.parametrize("class_weight", ["balanced", {0: 1, 1: 2, 2: 5}, "balanced_subsample"])
 def test_class_weights_are_followed_or_named(class_weight):
     model = forest(200, y=LABELS, class_weight=class_weight, oob_score=True, max_depth=3)
-    if VERSION < (1, 9) or class_weight == "balanced_subsample":
+    if class_weight == "balanced_subsample":
         with pytest.raises(ValueError, match=r"class.weight.* not keep"):
             en.oob_error_curve(model, X, LABELS)
     else:
@@ -244,9 +240,7 @@ def test_class_weights_are_followed_or_named(class_weight):
         {"monotonic_cst": [0, 0, 0, -1, 0]},
         {"criterion": "absolute_error"},
         {"class_weight": "balanced_subsample"},
-        pytest.param(
-            {"max_samples": 1.5}, marks=pytest.mark.skipif(VERSION < (1, 9), reason="new")
-        ),
+        {"max_samples": 1.5},
     ],
     ids=lambda settings: next(iter(settings)),
 )

@@ -40,11 +40,11 @@ def assert_answers(model, table, y, expected):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_stored_model_opens_whole(saved, kind):
-    if kind == "bagged logistic" and not sklearn.__version__.startswith("1.9."):
-        pytest.skip("scikit-learn's LogisticRegression opens only in the version that saved it")
     model, table, y, expected = saved["kinds"][kind]
     assert_answers(model, table, y, expected)
     assert_answers(pickle.loads(pickle.dumps(model)), table, y, expected)
+    if kind == "bagged logistic" and not sklearn.__version__.startswith("1.9."):
+        return  # scikit-learn clones its LogisticRegression only in the version that saved it
     assert len(clone(model).fit(specimens.TABLES[table], y).predict(specimens.TABLES[table]))
 
 

@@ -7,7 +7,6 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-import sklearn
 from effect_models import Formula, Opaque, mixed_table, predictions, with_values
 from scipy import sparse
 from sklearn import ensemble, inspection
@@ -114,8 +113,6 @@ def test_the_closed_form_of_friedman_1():
 
 @pytest.mark.parametrize("container", [pd.DataFrame, pl.DataFrame, pa.table])
 def test_a_pipeline_gets_tables_of_the_users_type(container):
-    if container is pa.table and sklearn.__version__.startswith("1.6."):
-        pytest.skip("its pipelines cannot take Arrow tables")
     day = datetime.date(2020, 1, 1)
     days = [day + datetime.timedelta(k) for k in range(6)]
     table = container({"town": list("abcabc"), "rooms": [1, 2, 3, 4, 6, 5], "day": days})

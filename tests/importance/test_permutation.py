@@ -109,8 +109,6 @@ def test_detours_equal_predicting_afresh_on_a_messy_table(voting, monkeypatch):
 
 @pytest.mark.parametrize("library", [pd, pl])
 def test_a_pipeline_gets_one_score_for_a_text_column(library):
-    if library is pl:
-        pytest.importorskip("sklearn", "1.7", reason="1.6 cannot pass polars columns through")
     frame, y = messy()
     frame = library.DataFrame(frame.fillna({"size": 2}).to_dict("list"))
     encoder = make_column_transformer((OneHotEncoder(), ["town"]), remainder="passthrough")

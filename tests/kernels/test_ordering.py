@@ -122,7 +122,6 @@ def test_a_row_of_weight_zero_is_absent():
 
 @pytest.mark.parametrize("name", ["mlc_churn", "movies", "Forbes2000"])
 def test_real_tables_are_fitted_as_well_as_with_an_encoder(name):
-    pytest.importorskip("sklearn", "1.9", reason="TargetEncoder takes folds from then on")
     losses = categories.losses(name, ["ensembles", "ordinal", "target"], n_rows=1500)
     assert losses[0] < 1.05 * min(losses[1:])
 

@@ -65,10 +65,10 @@ def install(tmp_path):
     """Install into a clean environment outside the checkout, and return its folder."""
     folder = tmp_path / "environment"
 
-    def install(*arguments, python=sys.executable):
+    def install(*arguments):
         uv = [sys.executable, "-m", "uv", "--no-python-downloads"]
         if not folder.exists():
-            _run(*uv, "venv", "--python", python, folder, cwd=tmp_path)
+            _run(*uv, "venv", "--python", sys.executable, folder, cwd=tmp_path)
         _run(*uv, "pip", "install", "--python", folder, *arguments, cwd=tmp_path)
         return folder
 

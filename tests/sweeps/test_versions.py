@@ -1,6 +1,5 @@
 """The library's tests and the ledger, with the oldest dependencies allowed and with the newest."""
 
-import os
 import tomllib
 
 import pytest
@@ -9,7 +8,6 @@ from tools.paths import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 LIBRARY, BOOK = PROJECT["dependencies"], PROJECT["optional-dependencies"]["book"]
-PYTHONS = os.environ.get("PYTHONS", "3.11 3.12 3.13").split()
 TEST_TOOLS = ["hypothesis", "polars", "pyarrow", "pytest"]
 OF_THE_BOOK = [
     "experiments",
@@ -25,21 +23,19 @@ OF_THE_BOOK = [
 
 @pytest.fixture(params=["oldest", "newest"])
 def environment_for(request, install, wheel):
-    """Install requirements at one end of their ranges; of two for a package, the later counts."""
+    """Install requirements at one end of their ranges."""
 
     def environment_for(requirements, *tools):
         if request.param == "newest":
-            return install("--upgrade", wheel, *requirements, *tools, python=PYTHONS[-1])
+            return install("--upgrade", wheel, *requirements, *tools)
         bounds = dict(requirement.split(">=") for requirement in requirements)
-        # scikit-learn 1.6 does not recognise the frames of polars 2.
-        tools = ["polars<2" if tool == "polars" else tool for tool in tools]
-        return install(wheel, *map("==".join, bounds.items()), *tools, python=PYTHONS[0])
+        return install(wheel, *map("==".join, bounds.items()), *tools)
 
     return environment_for
 
 
 def test_the_library(environment_for, copy_checkout, run):
-    python = environment_for(BOOK + LIBRARY, *TEST_TOOLS) / "bin/python"
+    python = environment_for(LIBRARY + BOOK, *TEST_TOOLS) / "bin/python"
     ignored = [f"--ignore=tests/{name}" for name in OF_THE_BOOK]
     run(python, "-m", "pytest", "-q", "--tb=short", *ignored, cwd=copy_checkout())
 

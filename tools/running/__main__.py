@@ -15,6 +15,8 @@ from tools.cells import code_in_order, pages
 from tools.paths import ROOT
 from tools.running import reuse
 from tools.running.page import filled, outputs
+lazy from ensembles.experiments import BOOK
+lazy from ensembles.ledger.workers import workers
 
 # It prints what the other pages recorded.
 _LAST = "reproduction"
@@ -35,9 +37,6 @@ def run(page: Path, text: str, sources: str) -> dict[str, str]:
 
 
 def run_all(sources: str) -> Iterator[dict[str, str]]:
-    from ensembles.experiments import BOOK
-    from ensembles.ledger.workers import workers
-
     texts = {page: page.read_text("utf-8") for page in pages()}
     waiting = [page for page, text in texts.items() if any(code_in_order(text))]
     waiting.sort(key=lambda page: f"{BOOK.slowest}.run()" not in texts[page])

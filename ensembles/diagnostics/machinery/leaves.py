@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -11,8 +10,6 @@ from ensembles.arrays import Array, frozen
 from ensembles.engine import threads
 from ensembles.kernels.analysing.overlap import Compressed, leaf_terms
 from ensembles.views import MemberView
-
-Outcome = TypeVar("Outcome")
 
 _ENTRIES_AT_ONCE = 1 << 20
 _MOST_ENTRIES = 1 << 28
@@ -39,7 +36,7 @@ def membership(
     return matrix
 
 
-def map_blocks(
+def map_blocks[Outcome](
     function: Callable[[sparse.csr_array, slice], Outcome],
     queries: sparse.csr_array,
     residents: sparse.csr_array,

@@ -1,7 +1,6 @@
 """Recover which rows the trees of a scikit-learn forest drew, and how it weighed them.
 
-Up to scikit-learn 1.8, weights multiply a tree's counts and are not kept. From 1.9 they are kept,
-and are the probabilities of a bootstrap's draws; without a bootstrap they still multiply.
+Its weights are the probabilities of a bootstrap's draws; without a bootstrap they multiply.
 """
 
 from typing import Any

@@ -103,7 +103,7 @@ def _named(scores: np.ndarray, format: str = "") -> dict[str, Number]:
 
 def run(seed: int = 0) -> PencilForest:
     forest = grow()
-    trees = tuple(map(by_hand, forest.estimators_, SAMPLES))
+    trees = tuple(map(by_hand, forest.estimators_, SAMPLES, strict=True))
     impurity = np.array(
         [
             sum(s.decrease.value for tree in trees for s in tree.splits if s.feature == name)

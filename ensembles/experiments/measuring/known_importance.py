@@ -114,7 +114,7 @@ def run(seed: int = 0) -> KnownImportance:
         doubled=dict(zip(FEATURES, map(Number, 2 * explained), strict=True)),
         response_variance=Number(explained.sum() + PROBLEM.noise**2),
         mean={
-            name: dict(zip(FEATURES, map(Number.mean, table.T, FORMATS), strict=True))
+            name: dict(zip(FEATURES, map(Number.mean, table.T, FORMATS, strict=True), strict=True))
             for name, table in scores.items()
         },
         impurity_total=Number.mean(totals, ".1f"),

@@ -63,7 +63,7 @@ def one_data_set(
 
 def summarise(sets: np.ndarray) -> dict[str, Measures]:
     return {
-        rows: Measures(*map(Number.mean, sets[:, index].T, FORMATS.values()))
+        rows: Measures(*map(Number.mean, sets[:, index].T, FORMATS.values(), strict=True))
         for index, rows in enumerate(("out of bag", "test"))
     }
 

@@ -1,6 +1,6 @@
 """Draw an effect: a curve with its rug, a dot for each level, or a map for a pair."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib.dates
 import matplotlib.pyplot as plt
@@ -9,16 +9,14 @@ import numpy as np
 from ensembles.arrays import Array
 from ensembles.explanations.machinery.grids import Axis
 from ensembles.inputs import parameters
-
-if TYPE_CHECKING:
-    from ensembles.explanations.effect import Effect
+lazy from ensembles.explanations.effect import Effect
 
 _UNITS = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 _LONGEST_NAME, _TICKS_ON_A_MAP = 32, 7
 _FAINT = {"color": "grey", "alpha": 0.3, "linewidth": 0.6, "zorder": 1}
 
 
-def draw(effect: "Effect", ax: Any, of_class: Any, n_curves: int, centred: bool) -> Any:
+def draw(effect: Effect, ax: Any, of_class: Any, n_curves: int, centred: bool) -> Any:
     """See `Effect.plot`."""
     first, is_pair = effect.axes[0], len(effect.axes) > 1
     average = effect.average.reshape(*effect.shares.shape, -1)
@@ -64,7 +62,7 @@ def draw(effect: "Effect", ax: Any, of_class: Any, n_curves: int, centred: bool)
     return ax
 
 
-def _columns(effect: "Effect", average: Array, of_class: Any) -> list[int]:
+def _columns(effect: Effect, average: Array, of_class: Any) -> list[int]:
     labels = [] if effect.classes is None else effect.classes.tolist()
     if of_class is not None:
         if of_class not in labels:
@@ -142,7 +140,7 @@ def _dots(ax: Any, axis: Axis, shares: Array, average: Array, curves: Array) -> 
     return lines
 
 
-def _map(ax: Any, effect: "Effect", average: Array, quantity: str) -> None:
+def _map(ax: Any, effect: Effect, average: Array, quantity: str) -> None:
     """One cell for each point, so that levels, gaps and skewed numbers all fit."""
     mesh = ax.pcolormesh(*map(np.arange, average.shape), average.T, shading="nearest")
     ax.figure.colorbar(mesh, ax=ax).set_label(quantity, parse_math=False)

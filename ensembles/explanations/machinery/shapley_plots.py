@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 from scipy.stats import rankdata
+lazy import matplotlib.pyplot as plt
+lazy from matplotlib.colors import LinearSegmentedColormap
 
 from ensembles.arrays import Array
 from ensembles.explanations.machinery.labels import Labels
@@ -46,8 +48,6 @@ def waterfall(ax: Any, names: list[str], steps: Array, base: float, prediction: 
 
 def swarm(ax: Any, lines: list[tuple[str, Array, Cells]]) -> Any:
     """For each name a line of dots, piled up where values crowd."""
-    from matplotlib.colors import LinearSegmentedColormap
-
     ax = _axes(ax, len(lines))
     ramp = LinearSegmentedColormap.from_list("value", [_LOW, _MIDDLE, _HIGH])
     colours = ramp.with_extremes(bad=_NEUTRAL)
@@ -115,8 +115,6 @@ def piles(values: Array, width: float) -> Array:
 
 def _axes(ax: Any, n_lines: int) -> Any:
     if ax is None:
-        import matplotlib.pyplot as plt
-
         ax = plt.subplots(figsize=(7.2, 1.2 + 0.36 * n_lines), layout="constrained")[1]
     return ax
 

@@ -46,7 +46,7 @@ class AnyModel:
         self.n_rows, self.n_features = X.shape
         self.width = 1 if model.classes is None else len(model.classes)
 
-    def on(self, rows: Array, weights: Array) -> "AnyModel":
+    def on(self, rows: Array, weights: Array) -> AnyModel:
         """The same for only some of the rows, with new weights."""
         return type(self)(self.model, tables.take_rows(self.X, rows), weights, self.n_jobs)
 

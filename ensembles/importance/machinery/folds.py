@@ -4,6 +4,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+lazy from sklearn.model_selection import KFold, check_cv
 
 from ensembles.arrays import Array
 from ensembles.estimators.training import Encoded
@@ -38,8 +39,6 @@ def read_folds(
     cv: Any, X: Any, labels: Array, clusters: Array | None, seed: int
 ) -> list[tuple[Array, Array]]:
     """Check a ``cv=`` argument, and return the training and the test rows of each fold."""
-    from sklearn.model_selection import KFold, check_cv  # slow to import, and seldom needed
-
     rows = np.arange(len(labels))
     if cv is None or isinstance(cv, Integral):
         units = rows if clusters is None else clusters
