@@ -16,6 +16,9 @@ def mend(page: BeautifulSoup) -> None:
     for selector, label in _LABELS.items():
         for element in page.select(selector):
             element["aria-label"] = label
+    # Quarto's label leaves out the chapter's number, which someone who speaks the link would say.
+    for link in page.select("a.pagination-link[aria-label]"):
+        del link["aria-label"]
     for table in page.find_all("table"):
         # The index's headings stay in view, which they could not in a box that scrolls.
         if not table.find_parent(class_="entries"):
