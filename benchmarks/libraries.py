@@ -1,7 +1,6 @@
 """Each library, set up to grow the same kind of forest on one thread."""
 
 import importlib
-import importlib.util
 import shutil
 import subprocess
 import tempfile
@@ -44,11 +43,6 @@ def like_sklearn(module: str, workload: Workload) -> Timing:
     return Timing(fit_ms, predict_ms, workload.error(y_test, model.predict(X_test)))
 
 
-def _onedal(workload: Workload) -> Timing:
-    importlib.import_module("daal4py").daalinit(1)
-    return like_sklearn("sklearnex.ensemble", workload)
-
-
 def run_older(peer: str, case: str | int) -> list[float]:
     """The numbers that older_peers.py prints; it does its own timing."""
     command = [str(OLDER_PYTHON), "-m", "benchmarks.older_peers", peer, str(case)]
@@ -80,16 +74,16 @@ def has_ranger() -> bool:
 
 def installed() -> dict[str, Callable[[Workload], Timing]]:
     """The libraries that can be measured here, ours first."""
-    candidates: dict[str, tuple[str, Callable[[Workload], Timing]]] = {
-        "ensembles": ("ensembles", partial(like_sklearn, "ensembles")),
-        "scikit-learn": ("sklearn", partial(like_sklearn, "sklearn.ensemble")),
-        "oneDAL": ("sklearnex", _onedal),
-    }
-    found = {
-        name: run for name, (module, run) in candidates.items() if importlib.util.find_spec(module)
+    found: dict[str, Callable[[Workload], Timing]] = {
+        "ensembles": partial(like_sklearn, "ensembles"),
+        "scikit-learn": partial(like_sklearn, "sklearn.ensemble"),
     }
     if OLDER_PYTHON.exists():
-        found |= {"Snap ML": partial(_older, "snapml"), "YDF": partial(_older, "ydf")}
+        found |= {name: partial(_older, name) for name in ("oneDAL", "Snap ML", "YDF")}
+    else:
+        print(f"Left out, for want of {OLDER_PYTHON}: oneDAL, Snap ML and YDF.")
     if has_ranger():
         found["ranger"] = lambda workload: Timing(*run_ranger(workload, "forest"))
+    else:
+        print("Left out, as Rscript does not have it: ranger.")
     return found

@@ -15,6 +15,15 @@ from benchmarks.timing import best_ms
 from benchmarks.workloads import QUANTILE_LEVELS, QUANTILES, WORKLOADS, Workload, friedman
 
 
+def _onedal(workload: Workload) -> Timing:
+    importlib.import_module("daal4py").daalinit(1)
+    return like_sklearn("sklearnex.ensemble", workload)
+
+
+def _snapml(workload: Workload) -> Timing:
+    return like_sklearn("snapml", workload)
+
+
 def _ydf(workload: Workload) -> Timing:
     ydf = importlib.import_module("ydf")
     ydf.verbose(0)
@@ -63,7 +72,6 @@ if __name__ == "__main__":
     peer, case = sys.argv[1:]
     if peer == "quantile_forest":
         print(_quantile_forest(*QUANTILES[int(case)]))
-    elif peer == "ydf":
-        print(*astuple(_ydf(WORKLOADS[case])))
     else:
-        print(*astuple(like_sklearn(peer, WORKLOADS[case])))
+        forests = {"oneDAL": _onedal, "Snap ML": _snapml, "YDF": _ydf}
+        print(*astuple(forests[peer](WORKLOADS[case])))

@@ -27,7 +27,7 @@ def predict(X: pd.DataFrame, y: Array, X_new: pd.DataFrame, n_classes: int) -> A
     # Near the base rates, a logistic fit is a ridge fit to the indicators with a scaled penalty.
     indicators = np.eye(n_classes)[y]
     penalty = RidgeCV(_PENALTIES).fit(design.toarray(), indicators).alpha_
-    model = LogisticRegression(C=1 / max(penalty * indicators.var(axis=0).mean(), 0.1), tol=1e-9)
+    model = LogisticRegression(alpha=max(penalty * indicators.var(axis=0).mean(), 0.1), tol=1e-9)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.set_params(max_iter=2000).fit(design, y)
     probabilities = np.zeros((len(X_new), n_classes))
