@@ -46,6 +46,8 @@ def _row_length(n_buckets: int) -> int:
 @inline
 def shift_for(low: int, high: int, node: Node) -> int:
     """The bits to drop from a key to get its bucket, or -1 if a table would not pay."""
+    if high - low == 1:  # a single cut, as extra trees always have
+        return -1
     room = CELLS_PER_POINT * node.size // (node.n_classes + 1) - 2 * LANES
     if high - low < min(room, node.size, MAX_BUCKETS):
         return 0
