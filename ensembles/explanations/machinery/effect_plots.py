@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import matplotlib.dates
-import matplotlib.pyplot as plt
 import numpy as np
+lazy import matplotlib.pyplot as plt
+lazy from matplotlib import dates
 
 from ensembles.arrays import Array
 from ensembles.explanations.machinery.grids import Axis
@@ -103,12 +103,10 @@ def _scale(ax: Any, axis: Axis, codes: Array) -> Array:
     """Name the horizontal axis and its ticks, and return where the codes lie along it."""
     name, encoding, places = axis.name, axis.labels.encoding, codes
     if encoding.kind == "times":
-        places = matplotlib.dates.date2num(axis.labels.values(codes))
-        locator = matplotlib.dates.AutoDateLocator(axis.labels.zone)
+        places = dates.date2num(axis.labels.values(codes))
+        locator = dates.AutoDateLocator(axis.labels.zone)
         ax.xaxis.set_major_locator(locator)
-        ax.xaxis.set_major_formatter(
-            matplotlib.dates.ConciseDateFormatter(locator, axis.labels.zone)
-        )
+        ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator, axis.labels.zone))
     elif encoding.kind == "durations":
         seconds = codes + encoding.origin
         longest = np.abs(seconds).max(initial=0)
