@@ -12,7 +12,14 @@ import numpy as np
 
 from benchmarks.libraries import Timing, like_sklearn
 from benchmarks.timing import best_ms
-from benchmarks.workloads import QUANTILE_LEVELS, QUANTILES, WORKLOADS, Workload, friedman
+from benchmarks.workloads import (
+    QUANTILE_FOREST,
+    QUANTILE_LEVELS,
+    QUANTILES,
+    WORKLOADS,
+    Workload,
+    friedman,
+)
 
 
 def _onedal(workload: Workload) -> Timing:
@@ -56,12 +63,7 @@ def _ydf(workload: Workload) -> Timing:
 def _quantile_forest(n_rows: int, n_queries: int, n_trees: int, leaf: int) -> float:
     X, y = friedman(n_rows + n_queries)()
     forest = importlib.import_module("quantile_forest").RandomForestQuantileRegressor(
-        n_trees,
-        min_samples_leaf=leaf,
-        max_features=3,
-        max_samples_leaf=None,
-        random_state=0,
-        n_jobs=1,
+        n_trees, min_samples_leaf=leaf, max_samples_leaf=None, **QUANTILE_FOREST
     )
     forest.fit(X[:n_rows], y[:n_rows])
     return best_ms(lambda: forest.predict(X[n_rows:], QUANTILE_LEVELS))

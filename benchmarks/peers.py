@@ -12,7 +12,14 @@ from sklearn import inspection
 import ensembles
 from benchmarks import libraries
 from benchmarks.timing import best_ms, print_header, print_row, rounded
-from benchmarks.workloads import IMPORTANCE, QUANTILE_LEVELS, QUANTILES, WORKLOADS, friedman
+from benchmarks.workloads import (
+    IMPORTANCE,
+    QUANTILE_FOREST,
+    QUANTILE_LEVELS,
+    QUANTILES,
+    WORKLOADS,
+    friedman,
+)
 
 _ALL = [*WORKLOADS, "importance", "quantiles"]
 
@@ -65,7 +72,7 @@ def compare_quantiles() -> None:
         X, y = friedman(n_rows + n_queries)()
         old, new = (X[:n_rows], y[:n_rows]), X[n_rows:]
         ours = ensembles.RandomForestRegressor(
-            n_trees, min_samples_leaf=leaf, max_features=3, random_state=0, n_jobs=1
+            n_trees, min_samples_leaf=leaf, **QUANTILE_FOREST
         ).fit(*old)
         times = [
             best_ms(partial(ensembles.forest_quantiles, ours, *old, new, levels=QUANTILE_LEVELS)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy import ndarray as Array
@@ -76,4 +77,5 @@ WORKLOADS = {
 # Training rows, queries, trees and the least size of a leaf.
 QUANTILES = [(10_000, 2000, 50, 5), (1000, 1000, 200, 1), (50_000, 5000, 20, 20)]
 QUANTILE_LEVELS = [0.05, 0.95]
+QUANTILE_FOREST: dict[str, Any] = {"max_features": 3, "random_state": 0, "n_jobs": 1}
 IMPORTANCE = Workload("Friedman 1, n=2,000, d=20, 200 trees", friedman(4000, 20), 2000, 6, 200)
