@@ -10,8 +10,9 @@ import ensembles as en
 from ensembles.losses import read_loss
 
 RNG = np.random.default_rng(0)
-X = RNG.normal(size=(300, 3))
-Y = 2 * X[:, 0] + X[:, 1] + RNG.normal(size=300)
+X, NOISE = RNG.standard_normal((300, 3)), RNG.standard_normal(300)
+STRONG, WEAK = X.T[:2]
+Y = 2 * STRONG + WEAK + NOISE
 RARE, THREE = (Y > 2.5).astype(int), np.digitize(Y, [-1, 2])
 WEIGHTS = RNG.integers(0, 4, 300).astype(float)
 

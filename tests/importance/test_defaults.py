@@ -15,8 +15,9 @@ from sklearn.svm import SVC, LinearSVC
 import ensembles as en
 
 RNG = np.random.default_rng(0)
-X = RNG.normal(size=(600, 4))
-Y = 2 * X[:, 0] + X[:, 1] + RNG.normal(size=600)
+X, NOISE = RNG.standard_normal((600, 4)), RNG.standard_normal(600)
+STRONG, WEAK = X.T[:2]
+Y = 2 * STRONG + WEAK + NOISE
 RARE, THREE = np.where(Y > 3.5, "yes", "no"), np.digitize(Y, [-1, 2])
 
 
