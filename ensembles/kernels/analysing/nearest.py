@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.support.compiler import inline, kernel
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import inline
 
 RUN, ROW_BITS, LAST_ROW = 16, 32, 2**32 - 1
 

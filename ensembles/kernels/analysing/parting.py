@@ -6,7 +6,7 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.predicting.walk import CATEGORIES, MISSING, PLAIN, goes_right
-from ensembles.kernels.support.compiler import inline
+from ensembles.kernels.support.fragments import inline
 
 
 @inline

@@ -14,7 +14,8 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.analysing.parting import part
-from ensembles.kernels.support.compiler import inline, kernel, subroutine
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.layout import FEATURE_BITS, Packed, tree_at
 from ensembles.kernels.support.leaves import add_leaf, is_leaf
 

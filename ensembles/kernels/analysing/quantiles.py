@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.support.compiler import inline, kernel
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import inline
 
 
 class Residents(NamedTuple):

@@ -11,7 +11,8 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.predicting.walk import CATEGORIES, PLAIN, goes_right
-from ensembles.kernels.support.compiler import inline, kernel, subroutine
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.layout import FEATURE_BITS, Packed, tree_at
 from ensembles.kernels.support.leaves import add_leaf, is_leaf, value_is_prediction
 from ensembles.kernels.support.vectors import lowest_one
@@ -87,7 +88,8 @@ def _start_detours(
     splits: Array, pool: Array, X: Array, kind: np.uint8, group_of: Array, count: int, work: Detours
 ) -> int:
     """Walk the rows as they are, noting where each detour sets off; return their number."""
-    leaves, starts, donor_starts, taken, detours, walking, _ = work
+    leaves, starts, donor_starts = work.leaves, work.starts, work.donor_starts
+    taken, detours, walking = work.taken, work.walking, work.forking
     for i in range(count):
         leaves[i], walking[i] = 0, i
     n_detours, every = 0, np.uint64((1 << donor_starts.shape[1]) - 1)
@@ -118,7 +120,8 @@ def _finish_detours(
     splits: Array, pool: Array, X: Array, kind: np.uint8, group_of: Array, count: int, work: Detours
 ) -> int:
     """Walk the detours to their leaves; return how many there then are."""
-    _, starts, donor_starts, _, walking, forking, ended = work
+    starts, donor_starts = work.starts, work.donor_starts
+    walking, forking, ended = work.walking, work.forking, work.ended
     n_ended = 0
     while count:
         for _ in range(_STEPS_BETWEEN_CHECKS):

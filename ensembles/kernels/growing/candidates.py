@@ -3,7 +3,7 @@
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.support.compiler import inline
+from ensembles.kernels.support.fragments import inline
 from ensembles.kernels.support.streams import below, draw
 
 

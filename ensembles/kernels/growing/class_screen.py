@@ -20,7 +20,7 @@ from ensembles.kernels.growing.workspace import (
     Node,
     Points,
 )
-from ensembles.kernels.support.compiler import inline
+from ensembles.kernels.support.fragments import inline
 from ensembles.kernels.support.vectors import (
     LANES,
     lane_numbers,

@@ -9,7 +9,7 @@ from ensembles.arrays import Array
 from ensembles.kernels.growing.slots import assign_slots
 from ensembles.kernels.growing.squares import LEAST_SHARE, paired_cuts, respects_leaf_size
 from ensembles.kernels.growing.workspace import ENTROPY, NO_KEY, Classes, Cuts, Node, Points, Slots
-from ensembles.kernels.support.compiler import inline, subroutine
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.vectors import (
     LANES,
     exceeds,

@@ -12,7 +12,7 @@ import numpy as np
 from ensembles.arrays import Array
 from ensembles.kernels.growing.slots import assign_slots
 from ensembles.kernels.growing.workspace import Groups, Node, Points, Table, Workspace
-from ensembles.kernels.support.compiler import inline, subroutine
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.vectors import LANES, load, store
 
 _QUARTILES = 4

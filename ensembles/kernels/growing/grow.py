@@ -17,9 +17,11 @@ from ensembles.kernels.growing.nodes import (
 from ensembles.kernels.growing.ordering import order_features, write_scored
 from ensembles.kernels.growing.search import find_split
 from ensembles.kernels.growing.workspace import GINI, Rules, Table, Workspace
-from ensembles.kernels.support.compiler import inline, kernel
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import inline
 from ensembles.kernels.support.layout import DEFAULT_RIGHT, Packed
 from ensembles.kernels.support.leaves import shares_at, write_leaf
+from ensembles.kernels.support.references import by_reference
 from ensembles.kernels.support.streams import draw
 from ensembles.kernels.support.vectors import choose
 
@@ -94,6 +96,7 @@ def grow_trees(
 
     Returns the number finished, which falls short if the pool is full or ``cancelled[0]`` is set.
     """
+    table, work, out = by_reference(table), by_reference(work), by_reference(out)
     pairs_split_directly = rules.n_classes == 0 and rules.min_split == 2 and not rules.random_cuts
     for tree in range(len(keys)):
         n_rows, n_features = _start_tree(table, counts[tree], allowed[tree], work)

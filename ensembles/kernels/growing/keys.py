@@ -14,7 +14,7 @@ from ensembles.kernels.growing.workspace import (
     Table,
     Workspace,
 )
-from ensembles.kernels.support.compiler import inline, subroutine
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.sorting import sort_by
 from ensembles.kernels.support.streams import below, draw, uniform
 from ensembles.kernels.support.vectors import (

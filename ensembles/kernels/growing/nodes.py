@@ -17,7 +17,7 @@ from ensembles.kernels.growing.workspace import (
     Table,
     Workspace,
 )
-from ensembles.kernels.support.compiler import inline, subroutine
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.layout import CATEGORICAL, DEFAULT_RIGHT, FEATURE_BITS, MASK_LEVELS
 from ensembles.kernels.support.leaves import is_leaf
 from ensembles.kernels.support.sorting import sort_by

@@ -14,7 +14,7 @@ import numpy as np
 from ensembles.arrays import Array
 from ensembles.kernels.growing.search import Split
 from ensembles.kernels.growing.workspace import Orders, Table, Workspace
-from ensembles.kernels.support.compiler import inline, subroutine
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.layout import CATEGORICAL, DEFAULT_RIGHT, MASK_LEVELS, SCORED
 from ensembles.kernels.support.sorting import sort_by
 from ensembles.kernels.support.streams import below, draw, uniform

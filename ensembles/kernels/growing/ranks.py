@@ -3,7 +3,8 @@
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.support.compiler import inline, kernel
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import inline
 from ensembles.kernels.support.sorting import sort_by
 from ensembles.kernels.support.streams import draw
 

@@ -7,7 +7,7 @@ from ensembles.kernels.growing.classes import pair_class_cuts, score_class_cuts
 from ensembles.kernels.growing.screen import FEWEST_SCREENED, merge_common, n_buckets_for, screen
 from ensembles.kernels.growing.squares import can_pair, score_cuts
 from ensembles.kernels.growing.workspace import GINI, NO_KEY, Cuts, Node, Points, Workspace
-from ensembles.kernels.support.compiler import inline
+from ensembles.kernels.support.fragments import inline
 from ensembles.kernels.support.vectors import (
     LANES,
     largest,

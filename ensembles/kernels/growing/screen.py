@@ -13,7 +13,7 @@ import numpy as np
 from ensembles.arrays import Array
 from ensembles.kernels.growing.squares import accumulate, gain, sums_at, weight_product
 from ensembles.kernels.growing.workspace import MAX_BUCKETS, TIE, Cuts, Node, Points
-from ensembles.kernels.support.compiler import inline, subroutine
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.vectors import (
     LANES,
     as_bits,

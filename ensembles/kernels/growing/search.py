@@ -10,7 +10,7 @@ from ensembles.kernels.growing.evidence import evidence
 from ensembles.kernels.growing.keys import build_keys
 from ensembles.kernels.growing.scoring import highest_gain, lowest_cut, score_keys
 from ensembles.kernels.growing.workspace import TIE, Node, Points, Rules, Table, Workspace
-from ensembles.kernels.support.compiler import inline
+from ensembles.kernels.support.fragments import inline
 
 _ANY_CUT = -0.5  # below any gain, above the mark of a cut that is not allowed
 

@@ -7,7 +7,8 @@ the order of the additions, so both are part of the specification here. Nothing 
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.support.compiler import kernel, subroutine
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import subroutine
 from ensembles.kernels.support.layout import Packed
 from ensembles.kernels.support.leaves import write_leaf
 from ensembles.kernels.support.sorting import sort_by

@@ -4,7 +4,7 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.growing.workspace import Slots
-from ensembles.kernels.support.compiler import inline, subroutine
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.vectors import (
     LANES,
     count_ones,

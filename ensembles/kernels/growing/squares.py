@@ -10,7 +10,7 @@ import numpy as np
 from ensembles.arrays import Array
 from ensembles.kernels.growing.slots import assign_slots
 from ensembles.kernels.growing.workspace import NO_KEY, Cuts, Node, Points, Slots
-from ensembles.kernels.support.compiler import inline
+from ensembles.kernels.support.fragments import inline
 from ensembles.kernels.support.vectors import (
     LANES,
     exceeds,

@@ -6,7 +6,7 @@ That is many more comparisons than a walk makes, but they run 64 rows at a time.
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.support.compiler import inline, subroutine
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.layout import FEATURE_BITS
 from ensembles.kernels.support.leaves import is_leaf
 from ensembles.kernels.support.vectors import load64, store, where

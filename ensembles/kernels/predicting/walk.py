@@ -6,7 +6,8 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.predicting import sweep
-from ensembles.kernels.support.compiler import inline, kernel, subroutine
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.layout import (
     CATEGORICAL,
     DEFAULT_RIGHT,

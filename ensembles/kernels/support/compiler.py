@@ -15,10 +15,9 @@ import numba
 import platformdirs
 from numba.core.caching import FunctionCache
 
+from ensembles.kernels.support.fragments import OPTIONS
+
 _numba: Any = numba  # its declared types know neither these options nor its configuration
-# Callers allocate every array, so reference counting, which costs an atomic operation for each
-# array passed to a function, is switched off.
-_njit = functools.partial(_numba.njit, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
 
 
 def _cache_folder() -> str:
@@ -93,7 +92,7 @@ def _off_the_main_thread(compile_for: Callable[..., Any], *arguments: Any, **nam
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile an entry point: called from Python, without the GIL, cached on disk."""
-    dispatcher, config = _njit(nogil=True)(function), _numba.config
+    dispatcher, config = _numba.njit(nogil=True, **OPTIONS)(function), _numba.config
     if config.DISABLE_JIT:
         return dispatcher
     dispatcher._compile_for_args = functools.partial(
@@ -106,13 +105,3 @@ def kernel(function: Callable[..., Any]) -> Any:
     finally:
         config.CACHE_DIR = users_folder
     return dispatcher
-
-
-def subroutine(function: Callable[..., Any]) -> Any:
-    """Compile a function that only other kernels call."""
-    return _njit(no_cpython_wrapper=True)(function)
-
-
-def inline(function: Callable[..., Any]) -> Any:
-    """Compile a function that only other kernels call, too often to pay for the call."""
-    return _njit(no_cpython_wrapper=True, forceinline=True)(function)

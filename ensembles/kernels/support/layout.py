@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.support.compiler import inline
+from ensembles.kernels.support.fragments import inline
 
 # What prediction reads. A row goes right if its value exceeds the threshold. A categorical split
 # lists some levels instead. If their codes are all below MASK_LEVELS, `threshold` is the sum of

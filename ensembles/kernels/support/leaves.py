@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.support.compiler import inline, kernel
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import inline
 from ensembles.kernels.support.layout import Packed
 
 

@@ -1,7 +1,7 @@
 """An in-place comparison sort, for the few things that have no ranks."""
 
 from ensembles.arrays import Array
-from ensembles.kernels.support.compiler import subroutine
+from ensembles.kernels.support.fragments import subroutine
 
 
 @subroutine

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.support.compiler import inline, kernel
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import inline
 from ensembles.kernels.support.layout import CATEGORICAL, FEATURE_BITS, SCORED, Packed
 from ensembles.kernels.support.leaves import is_leaf
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.predicting.walk import CATEGORIES, MISSING, PLAIN, goes_right
-from ensembles.kernels.support.compiler import inline, kernel
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import inline
 from ensembles.kernels.support.layout import FEATURE_BITS, Packed, tree_at
 from ensembles.kernels.support.leaves import add_leaf, is_leaf
 from ensembles.kernels.support.vectors import choose

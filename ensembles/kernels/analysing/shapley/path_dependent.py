@@ -22,7 +22,8 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.analysing.shapley.paths import Paths, aligned, route, transpose
-from ensembles.kernels.support.compiler import inline, kernel, subroutine
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.layout import Packed, tree_at
 from ensembles.kernels.support.vectors import LANES, load, load16, store
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.predicting.walk import CATEGORIES, MISSING, goes_right
-from ensembles.kernels.support.compiler import kernel, subroutine
+from ensembles.kernels.support.compiler import kernel
+from ensembles.kernels.support.fragments import subroutine
 from ensembles.kernels.support.layout import CATEGORICAL, FEATURE_BITS, Packed, tree_at
 from ensembles.kernels.support.leaves import is_leaf
 from ensembles.kernels.support.vectors import LANES
