@@ -8,7 +8,7 @@ import numpy as np
 
 from ensembles.arrays import Array, frozen
 from ensembles.engine.threads import run_spans
-from ensembles.kernels.predicting import walk
+from ensembles.kernels.predicting import steps, walk
 from ensembles.kernels.predicting.nodes import describe_nodes
 from ensembles.kernels.support.layout import FEATURE_BITS, SPLIT, SUMMARY, Packed
 from ensembles.kernels.support.leaves import leaf_mask, width
@@ -101,7 +101,7 @@ class Trees:
 
     def step_for(self, X: Array) -> np.uint8:
         """The simplest kind of step that takes the rows of ``X`` down these trees."""
-        return np.uint8(walk.step_for(self.has_categories, X))
+        return np.uint8(steps.step_for(self.has_categories, X))
 
     def widen(self, predictions: Array) -> Array:
         """Restore the share of the first class, which kernels omit for one or two classes."""
@@ -148,12 +148,13 @@ class Trees:
         if in_bag is not None:
             n_trees = len(self) - np.count_nonzero(in_bag, axis=0)
             n_trees = np.where(n_trees, n_trees, np.nan)[:, None]
-        if np.isinf(sums).any():
+        if not self.n_classes and np.isinf(sums).any():
             # The sum of huge responses overflows although their mean does not.
             unit, sums = 2.0 ** len(self).bit_length(), np.zeros_like(sums)
             self._in_units_of(unit)._walk(X, bag, n_jobs, _NO_LEAVES, vote, sums)
             n_trees = n_trees / unit
-        return self.widen(sums / n_trees)
+        sums /= n_trees
+        return self.widen(sums)
 
     def nodes(self, vote: bool = False) -> Nodes:
         """The weight, mean prediction and depth of every node."""

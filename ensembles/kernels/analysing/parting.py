@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.predicting.walk import CATEGORIES, MISSING, PLAIN, goes_right
+from ensembles.kernels.predicting.steps import CATEGORIES, MISSING, PLAIN, goes_right
 from ensembles.kernels.support.fragments import inline
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.predicting.walk import CATEGORIES, PLAIN, goes_right
+from ensembles.kernels.predicting.steps import CATEGORIES, PLAIN, goes_right
 from ensembles.kernels.support.compiler import kernel
 from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.layout import FEATURE_BITS, Packed, tree_at

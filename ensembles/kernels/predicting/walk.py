@@ -6,28 +6,31 @@ import numpy as np
 
 from ensembles.arrays import Array
 from ensembles.kernels.predicting import sweep
+from ensembles.kernels.predicting.steps import (
+    CATEGORIES,
+    MISSING,
+    PLAIN,
+    is_pooled,
+    right_by_pool,
+    right_by_record,
+    simplest_step,
+)
 from ensembles.kernels.support.compiler import kernel
 from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.layout import (
-    CATEGORICAL,
-    DEFAULT_RIGHT,
     FEATURE_BITS,
-    MASK_LEVELS,
-    SCORED,
     Packed,
     tree_at,
 )
 from ensembles.kernels.support.leaves import add_leaf, is_leaf, value_is_prediction
-from ensembles.kernels.support.vectors import choose, prefetch
+from ensembles.kernels.support.vectors import choose, lowest_one, prefetch, registers
 
 _BATCH = sweep.MOST_ROWS
-_STEPS_BETWEEN_CHECKS = 4
+_ABREAST, _STEPS_BETWEEN_CHECKS = 12, 4
 _NODES_IN_CACHE, _CELLS_IN_A_LINE = 1 << 12, 8
 # From this many features on, rows are costlier to fetch again than trees are.
 _WIDE = 32
 _CELLS_IN_CACHE, _CELLS_AT_ONCE = 1 << 16, 1 << 21
-# What a step must allow for. As NumPy's integers, all three share one compiled function.
-PLAIN, MISSING, CATEGORIES = np.arange(3, dtype=np.uint8)
 # A walker is one row in one tree. The first two parts of the scratch buffer list those that are
 # still moving, two numbers to a word: the node and the walker's place in the batch; its tree's
 # first node and where in X the row starts. The next three go by place, and the last by tree.
@@ -37,89 +40,61 @@ _HALF, _LOW_HALF = np.uint64(32), np.uint64(2**32 - 1)
 
 def scratch() -> tuple[Array, Array]:
     """The buffers to walk in, and to sweep in."""
-    return np.empty((6, _BATCH + 8), np.uint64), np.empty(_WIDE * sweep.COLUMN_LENGTH)
-
-
-@kernel
-def step_for(has_categories: bool, X: Array) -> np.uint8:
-    """The simplest kind of step that takes the rows of ``X`` down some trees."""
-    if has_categories:
-        return CATEGORIES
-    values, missing = X.reshape(-1), False
-    for cell in range(len(values)):
-        missing |= values[cell] != values[cell]
-    return MISSING if missing else PLAIN
+    return np.empty((6, _BATCH + 24), np.uint64), np.empty(_WIDE * sweep.COLUMN_LENGTH)
 
 
 @inline
-def _is_listed(pool: Array, position: int, level: float) -> Any:
-    found, remaining = position + 1, int(pool[position])
-    if remaining < 0:
-        word, bit = divmod(np.uint64(level), np.uint64(MASK_LEVELS))
-        return (
-            word < -remaining and np.int64(pool[np.uint64(found) + word]) >> np.int64(bit) & 1 == 1
-        )
-    while remaining > 1:
-        half = remaining >> 1
-        found += half * (pool[np.uint64(found + half)] <= level)
-        remaining -= half
-    return pool[np.uint64(found)] == level
+def _value_at(split: Any, X: Array, origin: np.uint64) -> float:
+    return X[(origin >> _HALF) + np.uint64(split.feature & FEATURE_BITS)]
 
 
 @inline
-def _is_pooled(split: Any) -> Any:
-    """Categorical, with a negative threshold: one test of two sign bits, to make one branch."""
-    return np.float64(split.threshold).view(np.int64) & np.int64(split.feature) << 33 < 0
+def _step(
+    splits: Array, pool: Array, X: Array, kind: np.uint8, nodes: Any, first: int, work: Array
+) -> None:
+    """Move on one file of walkers: those listed from ``first``, who stand at ``nodes``."""
+    waiting = np.uint64(0)
+    for k in range(_ABREAST):
+        split, origin = splits[nodes[k]], work[_ORIGINS, np.uint64(first + k)]
+        right = right_by_record(split, kind, _value_at(split, X, origin))
+        waits = (kind == CATEGORIES) & is_pooled(split)
+        nodes[k] = choose(waits, nodes[k], (origin & _LOW_HALF) + np.uint64(split.left) + right)
+        waiting |= np.uint64(waits) << np.uint64(k)
+    while waiting:
+        k = lowest_one(waiting)
+        split, origin = splits[nodes[k]], work[_ORIGINS, np.uint64(first + k)]
+        start = np.int64(work[_POOLS, work[_POSITIONS, np.uint64(first + k)] >> _HALF])
+        right = right_by_pool(split, pool, start, _value_at(split, X, origin))
+        nodes[k] = (origin & _LOW_HALF) + np.uint64(split.left) + right
+        waiting &= waiting - np.uint64(1)
 
 
 @inline
-def goes_right(split: Any, pool: Array, start: int, kind: np.uint8, value: float) -> np.uint64:
-    """1 if a row with this value of the split's feature goes right. The pool is from ``start``."""
-    if kind == PLAIN:
-        return np.uint64(value > split.threshold)
-    default_right = split.feature >= DEFAULT_RIGHT
-    by_value = (value > split.threshold) | ((value != value) & default_right)
-    if kind == MISSING:
-        return np.uint64(by_value)
-    categorical = split.feature & CATEGORICAL != 0
-    if _is_pooled(split):
-        position = start + int(-1 - split.threshold)
-        if pool[np.uint64(position)] == SCORED:
-            scores = np.uint64(start + int(pool[np.uint64(position + 2)]))
-            level = np.uint64(choose(value < pool[scores], value, pool[scores]))
-            return np.uint64(pool[scores + np.uint64(1) + level] > pool[np.uint64(position + 1)])
-        return np.uint64(default_right != _is_listed(pool, position, value))
-    # Both kinds of answer are worked out, which is quicker than guessing the kind of split.
-    listed = (
-        np.int64(split.threshold) >> np.int64(choose(value < MASK_LEVELS, value, MASK_LEVELS)) & 1
-    )
-    return np.uint64(choose(categorical, default_right != listed, by_value))
-
-
-@inline
-def _descend(splits: Array, pool: Array, X: Array, kind: np.uint8, count: int, work: Array) -> None:
-    """Move all walkers together, so that memory accesses overlap and no branch depends on data."""
-    positions, origins = work[_POSITIONS], work[_ORIGINS]
-    position_halves, origin_halves = positions.view(np.uint32), origins.view(np.uint32)
-    large = len(splits) > _NODES_IN_CACHE
+def _descend(
+    splits: Array, pool: Array, X: Array, kind: np.uint8, count: int, n_steps: int, work: Array
+) -> None:
+    """Move walkers abreast, so that their waits overlap and no branch depends on data."""
+    positions, origins, nodes = work[_POSITIONS], work[_ORIGINS], registers(_ABREAST)
     while count:
-        for _ in range(_STEPS_BETWEEN_CHECKS):
-            for k in range(count):
-                low, high = np.uint64(2 * k), np.uint64(2 * k + 1)
-                split = splits[position_halves[low]]
-                value = X[np.uint64(origin_halves[high]) + np.uint64(split.feature & FEATURE_BITS)]
-                pooled = np.int64(work[_POOLS, position_halves[high]])
-                right = goes_right(split, pool, pooled, kind, value)
-                position_halves[low] = node = origin_halves[low] + split.left + right
-                if large:
-                    prefetch(splits, node)
+        # The last file is made up with walkers that stand at a leaf, and have a spare place.
+        for k in range(count, count + _ABREAST):
+            positions[np.uint64(k)] = _BATCH << 32 | len(splits) - 1
+            origins[np.uint64(k)] = len(splits) - 1 - splits[len(splits) - 1].left
         moving = np.uint64(0)
-        for k in range(count):
-            position, origin = positions[k], origins[k]
-            positions[moving], origins[moving] = position, origin
-            work[_LEAVES, position >> _HALF] = leaf = (position - origin) & _LOW_HALF
-            moving += np.uint64(not is_leaf(splits[position & _LOW_HALF], leaf))
-        count = np.int64(moving)  # type: ignore[assignment]
+        for first in range(0, count, _ABREAST):
+            for k in range(_ABREAST):
+                nodes[k] = positions[np.uint64(first + k)] & _LOW_HALF
+            for _ in range(n_steps):
+                _step(splits, pool, X, kind, nodes, first, work)
+            for k in range(_ABREAST):
+                place, origin = (
+                    positions[np.uint64(first + k)] >> _HALF,
+                    origins[np.uint64(first + k)],
+                )
+                positions[moving], origins[moving] = place << _HALF | nodes[k], origin
+                work[_LEAVES, place] = leaf = nodes[k] - (origin & _LOW_HALF)
+                moving += np.uint64(not is_leaf(splits[nodes[k]], leaf))
+        count, n_steps = np.int64(moving), _STEPS_BETWEEN_CHECKS  # type: ignore[assignment]
 
 
 @inline
@@ -159,13 +134,17 @@ def _walk(trees: Packed, span: range, X: Array, kind: np.uint8, rows: range, wor
     if len(splits) > _NODES_IN_CACHE and X.shape[1] < _WIDE:
         for cell in range(rows.start * X.shape[1], rows.stop * X.shape[1], _CELLS_IN_A_LINE):
             prefetch(X, cell)
+    # The first check comes where a balanced tree would end, since few rows stop sooner.
+    n_steps = 1
+    while len(span) << n_steps + 2 <= len(splits):
+        n_steps += 1
     # Written out so that each walk is compiled without the others' instructions.
     if kind == PLAIN:
-        _descend(splits, trees.pool, values, PLAIN, size, work)
+        _descend(splits, trees.pool, values, PLAIN, size, n_steps, work)
     elif kind == MISSING:
-        _descend(splits, trees.pool, values, MISSING, size, work)
+        _descend(splits, trees.pool, values, MISSING, size, n_steps, work)
     else:
-        _descend(splits, trees.pool, values, CATEGORIES, size, work)
+        _descend(splits, trees.pool, values, CATEGORIES, size, n_steps, work)
 
 
 @inline
@@ -211,9 +190,12 @@ def _record(
             for place in _places(work, span, tree):
                 sums[work[_ROWS, place], 0] += summaries[work[_LEAVES, place]].value
         else:
+            # Fetched apart, since where a value is added depends on it.
+            values = work[_POOLS].view(np.float64)
             for place in _places(work, span, tree):
-                value = summaries[work[_LEAVES, place]].value
-                add_leaf(value, pool, vote, sums[work[_ROWS, place]])
+                values[place] = summaries[work[_LEAVES, place]].value
+            for place in _places(work, span, tree):
+                add_leaf(values[place], pool, vote, sums[work[_ROWS, place]])
 
 
 @kernel
@@ -240,7 +222,7 @@ def reach_leaves(
     block_size = _BATCH if sweepable else max(1, cells // X.shape[1])
     for block_start in range(start, stop, block_size):
         block = range(block_start, min(block_start + block_size, stop))
-        kind = step_for(has_categories, X[block.start : block.stop])
+        kind = simplest_step(has_categories, X[block.start : block.stop])
         swept = sweepable and kind == PLAIN
         if swept:
             sweep.copy_columns(X, block, columns)

@@ -77,7 +77,7 @@ def add_leaf(value: float, pool: Array, vote: bool, sums: Array) -> None:
     if len(sums) == 1:
         sums[0] += (value > 0.5) if vote else value
     elif value >= 0:
-        sums[np.uint64(value)] += 1
+        sums[np.uint64(np.int64(value))] += 1  # AVX2 has no quick cast to an unsigned integer
     else:
         shares, winner = pool[int(-1 - value) :], 0
         for label in range(len(sums)):

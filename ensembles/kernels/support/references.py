@@ -36,7 +36,7 @@ def referred(kind: Any) -> Any:
     """The type of a reference, if ``kind`` is a named tuple of many arrays; else ``kind``."""
     is_bulky = (
         isinstance(kind, types.BaseNamedTuple)
-        and sum(isinstance(part, types.Array) for part in kind.types) >= _FEWEST_ARRAYS
+        and sum(isinstance(part, types.Array) for part in kind.types) >= _FEWEST_ARRAYS  # type: ignore[attr-defined]
     )
     return Reference(kind) if is_bulky else kind
 

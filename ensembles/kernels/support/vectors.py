@@ -286,6 +286,15 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.intp), emit
 
 
+@intrinsic(prefer_literal=True)
+def registers(typing: Any, count: Any) -> Any:
+    """Room for a constant number of words, which stay out of memory if loops over them unroll."""
+    return types.CPointer(types.uint64)(count), lambda context, builder, *_: builder.bitcast(
+        cgutils.alloca_once(builder, ir.ArrayType(ir.IntType(64), count.literal_value)),
+        ir.IntType(64).as_pointer(),
+    )
+
+
 @intrinsic
 def as_bits(typing: Any, mask: Any) -> Any:
     """A word whose bit i is lane i of the mask."""

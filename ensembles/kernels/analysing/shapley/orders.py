@@ -3,7 +3,7 @@
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.predicting.walk import CATEGORIES, MISSING, PLAIN, goes_right
+from ensembles.kernels.predicting.steps import CATEGORIES, MISSING, PLAIN, goes_right
 from ensembles.kernels.support.compiler import kernel
 from ensembles.kernels.support.fragments import inline
 from ensembles.kernels.support.layout import FEATURE_BITS, Packed, tree_at

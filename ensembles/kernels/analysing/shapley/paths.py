@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ensembles.arrays import Array
-from ensembles.kernels.predicting.walk import CATEGORIES, MISSING, goes_right
+from ensembles.kernels.predicting.steps import CATEGORIES, MISSING, goes_right
 from ensembles.kernels.support.compiler import kernel
 from ensembles.kernels.support.fragments import subroutine
 from ensembles.kernels.support.layout import CATEGORICAL, FEATURE_BITS, Packed, tree_at
