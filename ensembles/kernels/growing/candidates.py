@@ -16,13 +16,11 @@ def draw_position(key: np.uint64, n_drawn: int, n_features: int) -> int:
 @inline
 def draw_feature(
     key: np.uint64, n_drawn: int, n_features: int, features: Array, swaps: Array
-) -> int:
-    """The next candidate, after ``n_drawn`` others."""
+) -> None:
+    """Put the next candidate in ``features``, after the ``n_drawn`` others."""
     here, there = np.uint64(n_drawn), np.uint64(draw_position(key, n_drawn, n_features))
-    feature = features[there]
-    features[there], features[here] = features[here], feature
+    features[there], features[here] = features[here], features[there]
     swaps[here] = there
-    return feature
 
 
 @inline

@@ -80,30 +80,48 @@ def if_allowed(gains: Any, weight: Any, tally: Any, node: Node) -> Any:
 
 
 @inline
+def clear_lefts(node: Node, classes: Classes) -> None:
+    """Start on a vector of cuts, with no weight of any class on their left."""
+    for number in range(node.n_classes):
+        store(classes.left, LANES * number, splat(0.0))
+
+
+@inline
+def add_to_class(point: int, weights: Any, classes: Classes) -> None:
+    """Add to the left of each cut this much weight of the point's class."""
+    own = LANES * np.int64(classes.of_point[point])
+    store(classes.left, own, load(classes.left, own) + weights)
+
+
+@inline
+def gains_of_lefts(tally: Any, node: Node, classes: Classes) -> Any:
+    """The Gini gains of those cuts; -1 for those not allowed."""
+    weight = on_left = on_right = splat(0.0)
+    for number in range(node.n_classes):
+        of_class = load(classes.left, LANES * number)
+        rest = classes.total[number] - of_class
+        weight += of_class
+        on_left += of_class * of_class
+        on_right += rest * rest
+    return if_allowed(gini_gain(weight, on_left, on_right, node), weight, tally, node)
+
+
+@inline
 def pair_class_cuts(
     points: Points, low: int, high: int, node: Node, cuts: Cuts, classes: Classes
 ) -> int:
     """``score_class_cuts`` for Gini impurity, by comparing every point with every cut."""
-    keys, size, lefts = points.keys, node.size, classes.left
+    keys, size = points.keys, node.size
     n_cuts = min(size, high - low)
     for i in range(0, n_cuts, LANES):
-        at = paired_cuts(keys, size, low, high, i)
-        weight = tally = on_left = on_right = splat(0.0)
-        for number in range(node.n_classes):
-            store(lefts, LANES * number, weight)
+        at, tally = paired_cuts(keys, size, low, high, i), splat(0.0)
+        clear_lefts(node, classes)
         for j in range(size):
-            right, own = exceeds(keys[j], at), LANES * np.int64(classes.of_point[j])
-            store(lefts, own, load(lefts, own) + where(right, 0.0, splat(points.weight[j])))
+            right = exceeds(keys[j], at)
+            add_to_class(j, where(right, 0.0, splat(points.weight[j])), classes)
             tally += where(right, 0.0, splat(1.0))
-        for number in range(node.n_classes):
-            of_class = load(lefts, LANES * number)
-            rest = classes.total[number] - of_class
-            weight += of_class
-            on_left += of_class * of_class
-            on_right += rest * rest
         store(cuts.keys, i, at)
-        gains = gini_gain(weight, on_left, on_right, node)
-        store(cuts.gain, i, if_allowed(gains, weight, tally, node))
+        store(cuts.gain, i, gains_of_lefts(tally, node, classes))
     return n_cuts
 
 

@@ -58,19 +58,24 @@ def _rank_keys(ranks: Array, rows: Array, size: int, first: int, keys: Array) ->
 
 
 @inline
+def random_cut(low: float, high: float, stream: np.uint64) -> tuple[float, bool]:
+    """A threshold in this range of values, and whether missing ones go right."""
+    if not low < high:
+        return np.inf, True
+    share = uniform(stream, 0)
+    threshold = max(low, -_HUGE) * (1 - share) + min(high, _HUGE) * share
+    return threshold if low <= threshold < high else low, uniform(stream, 1) < 0.5
+
+
+@inline
 def _random_keys(
-    values: Array, size: int, share: float, missing_right: bool, keys: Array
+    values: Array, size: int, stream: np.uint64, keys: Array
 ) -> tuple[int, int, float]:
-    """Key 1 above a threshold ``share`` of the way up the range, else 0. Returns it as well."""
+    """Key 1 above a random threshold, else 0. Returns it as well."""
     lows, highs = splat(np.inf), splat(-np.inf)
     for i in range(0, size, LANES):
         lows, highs = minimum(lows, load(values, i)), maximum(highs, load(values, i))
-    low, high = smallest(lows), largest(highs)
-    threshold = max(low, -_HUGE) * (1 - share) + min(high, _HUGE) * share
-    if not low < high:
-        threshold, missing_right = np.inf, True
-    elif not low <= threshold < high:
-        threshold = low
+    threshold, missing_right = random_cut(smallest(lows), largest(highs), stream)
     zero = splat(np.uint32(0))
     lowest, highest = zero + 1, zero
     for i in range(0, size, LANES):
@@ -158,8 +163,7 @@ def build_keys(
                 work.values[j] = work.orders.score[np.uint64(first + np.int64(work.values[j]))]
         elif categorical:
             _scatter_levels(work.values, size, draw(stream, 2))
-        share, missing_right = uniform(stream, 0), uniform(stream, 1) < 0.5
-        low, high, threshold = _random_keys(work.values, size, share, missing_right, points.keys)
+        low, high, threshold = _random_keys(work.values, size, stream, points.keys)
         return Keyed(low, high, 1, threshold)
 
     if first >= 0:

@@ -138,6 +138,16 @@ class Orders(NamedTuple):
     sorted: Array
 
 
+class Lanes(NamedTuple):
+    """The candidate features of a shortlist, one to a lane."""
+
+    values: Array  # a vector for each row: ranks, or values for a random cut
+    starts: Array  # of their columns in the table
+    kinds: Array  # their numbers of levels; -1 in a spare lane
+    missing: Array  # the rank of a missing value, or for a random cut its side
+    cuts: Array
+
+
 class Workspace(NamedTuple):
     """All the buffers of one thread."""
 
@@ -160,6 +170,7 @@ class Workspace(NamedTuple):
     groups: Groups
     levels: Levels
     orders: Orders
+    lanes: Lanes
 
 
 PENDING = np.dtype([(name, "i8") for name in ("node", "start", "stop", "depth")] + [("key", "u8")])
@@ -261,5 +272,10 @@ def allocate(table: Table, rules: Rules) -> Workspace:
             square=np.empty(n_groups),
             mean=np.empty(n_groups),
             sorted=np.empty(n_groups, np.uint32),
+        ),
+        lanes=Lanes(
+            _aligned_zeros(1, LANES * n_rows, float)[0],
+            np.zeros(LANES, np.int64),
+            *_aligned_zeros(3, LANES, float),
         ),
     )

@@ -178,20 +178,44 @@ def store(typing: Any, array: Any, start: Any, vector: Any) -> Any:
     return (types.void(array, types.intp, vector), emit) if array.dtype == vector.dtype else None
 
 
+def _gather(context: Any, builder: Any, kinds: Any, args: Any, start: Any, offset: Any) -> Any:
+    array, indices = kinds[:2]
+    first = _pointer(context, builder, indices, args[1], start, LANES)
+    elements = []
+    for lane in range(LANES):
+        index = builder.load(builder.gep(first, [_I32(lane)]))
+        index = builder.add(context.cast(builder, index, indices.dtype, types.intp), offset)
+        elements.append(builder.load(_pointer(context, builder, array, args[0], index, 1)))
+    return _assemble(builder, elements)
+
+
 @intrinsic
 def gather(typing: Any, array: Any, indices: Any, start: Any) -> Any:
     """``array[indices[start : start + LANES]]``."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = _pointer(context, builder, indices, args[1], args[2], LANES)
-        elements = []
-        for lane in range(LANES):
-            index = builder.load(builder.gep(first, [_I32(lane)]))
-            index = context.cast(builder, index, indices.dtype, types.intp)
-            elements.append(builder.load(_pointer(context, builder, array, args[0], index, 1)))
-        return _assemble(builder, elements)
+        return _gather(context, builder, signature.args, args, args[2], args[2].type(0))
 
     return Vector(array.dtype, LANES)(array, indices, types.intp), emit
+
+
+@intrinsic
+def gather_across(typing: Any, array: Any, starts: Any, offset: Any) -> Any:
+    """``array.flat[starts[:LANES] + offset]``."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _gather(context, builder, signature.args, args, args[2].type(0), args[2])
+
+    return Vector(array.dtype, LANES)(array, starts, types.intp), emit
+
+
+@intrinsic
+def as_floats(typing: Any, vector: Any) -> Any:
+    """Integers below 2³¹ as floats."""
+    floats = Vector(types.float64, vector.lanes)
+    return floats(vector), lambda context, builder, _, args: builder.sitofp(
+        args[0], context.get_value_type(floats)
+    )
 
 
 @intrinsic
