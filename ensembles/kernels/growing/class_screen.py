@@ -20,10 +20,11 @@ from ensembles.kernels.growing.workspace import (
     Node,
     Points,
 )
-from ensembles.kernels.support.fragments import inline
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.vectors import (
     LANES,
     lane_numbers,
+    largest,
     load,
     maximum,
     minimum,
@@ -59,7 +60,7 @@ def shift_for(low: int, high: int, node: Node) -> int:
     return shift
 
 
-@inline
+@subroutine
 def tabulate(
     points: Points, low: int, high: int, shift: int, node: Node, cuts: Cuts, classes: Classes
 ) -> int:
@@ -72,10 +73,16 @@ def tabulate(
     tallies = length * node.n_classes
     for i in range(0, tallies + length, LANES):
         store(table, i, splat(0.0))
+    is_tallied = shift > 0 or node.min_leaf > 1
     for j in range(node.size):
         cell = LANES + ((points.keys[j] - low) >> shift)
         table[np.uint64(length * classes.of_point[j] + cell)] += points.weight[j]
-        table[np.uint64(tallies + cell)] += 1
+        if is_tallied:
+            table[np.uint64(tallies + cell)] += 1
+    if not is_tallied:  # every cut but the last has a row on either side, which is all that matters
+        table[np.uint64(tallies + LANES)] = 1
+        table[np.uint64(tallies + LANES + n_buckets - 1)] = node.size - 1
+        n_buckets -= 1
     for i in range(0, n_buckets, LANES):
         weight = on_left = on_right = left = splat(0.0)
         for number in range(node.n_classes + 1):
@@ -95,10 +102,19 @@ def tabulate(
     return n_buckets
 
 
-@inline
-def _mark_open(n_buckets: int, bar: float, node: Node, cuts: Cuts, classes: Classes) -> None:
-    """Set ``cuts.is_open[b]`` to 1 if a cut in bucket b, or just after it, may reach the bar."""
-    length, zero, per_weight = _row_length(n_buckets), splat(np.uint32(0)), 1 / node.weight
+@subroutine
+def mark_open(n_buckets: int, to_beat: float, node: Node, cuts: Cuts, classes: Classes) -> bool:
+    """Set ``cuts.is_open[b]`` to 1 if a cut in bucket b, or just after it, may win.
+
+    Says whether any may.
+    """
+    length, per_weight = _row_length(n_buckets), 1 / node.weight
+    bar, any_open = to_beat - 2 * TIE * node.impurity, splat(np.uint32(0))
+    # No side's shares are further from the node's than those of its rarest class alone.
+    rarest = node.weight
+    for number in range(node.n_classes):
+        rarest = min(rarest, classes.total[number])
+    furthest = 2 * node.weight - 2 * rarest - node.impurity
     for i in range(0, n_buckets, LANES):
         start, end = load(cuts.weight, LANES + i - 1), load(cuts.weight, LANES + i)
         squares = splat(0.0)
@@ -110,30 +126,37 @@ def _mark_open(n_buckets: int, bar: float, node: Node, cuts: Cuts, classes: Clas
             reach = maximum(after - own - start * share, end * share - own - before)
             squares += reach * reach
         least = minimum(weight_product(start, node), weight_product(end, node))
-        store(cuts.is_open, i, where(squares * node.weight < bar * least, 0, zero + 1))
+        is_closed = (
+            (squares * node.weight < bar * least)
+            | (furthest * end < bar * (node.weight - end))
+            | (furthest * (node.weight - start) < bar * start)
+            | (lane_numbers() >= n_buckets - i)
+        )
+        is_open = where(is_closed, 0, splat(np.uint32(1)))
+        store(cuts.is_open, i, is_open)
+        any_open = any_open | is_open
+    return largest(any_open) > 0
 
 
-@inline
+@subroutine
 def screen_classes(
     points: Points,
     low: int,
     high: int,
     shift: int,
-    to_beat: float,
     node: Node,
     cuts: Cuts,
     classes: Classes,
     kept: Array,
     merged: Points,
 ) -> int:
-    """After `tabulate`, write to ``merged`` fewer points with the same best cut.
+    """After `mark_open`, write to ``merged`` fewer points with the same best cut.
 
-    A run of buckets that cannot beat ``to_beat`` becomes one point for each class in it. Returns
+    A run of closed buckets becomes one point for each class in it. Returns
     the number of points, or 0 if that might be no fewer.
     """
     n_buckets, table = ((high - low) >> shift) + 1, classes.table
     length, is_open = _row_length(n_buckets), cuts.is_open
-    _mark_open(n_buckets, to_beat - 2 * TIE * node.impurity, node, cuts, classes)
     count = keep_open(points.keys, node.size, low, shift, is_open, kept)
     for i in range(count):
         j = kept[i]

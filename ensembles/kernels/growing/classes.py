@@ -29,21 +29,20 @@ def _xlogx(weight: float, table: Array) -> float:
     return weight * math.log2(weight) if weight > 0 else 0.0
 
 
-@inline
+@subroutine
 def count_classes(labels: Array, weight: Array, size: int, classes: Classes) -> int:
     """Renumber the node's classes and total their weights. Returns how many there are."""
-    n_present = 0
+    n_present, of_point, by_label = 0, classes.of_point, classes.by_label
     for j in range(size):
-        label = np.uint32(labels[j])
-        if classes.number[label] < 0:
-            classes.number[label] = n_present
-            classes.original[n_present] = label
-            classes.total[n_present] = 0.0
-            n_present += 1
-        classes.of_point[j] = classes.number[label]
-        classes.total[classes.of_point[j]] += weight[j]
+        of_point[j] = classes.original[np.uint64(n_present)] = label = np.uint32(labels[j])
+        n_present += by_label[label] == 0
+        by_label[label] += weight[j]
     for number in range(n_present):
-        classes.number[classes.original[number]] = -1
+        label = classes.original[number]
+        classes.number[label], classes.total[number] = number, by_label[label]
+        by_label[label] = 0.0
+    for j in range(size):
+        of_point[j] = classes.number[of_point[j]]
     return n_present
 
 

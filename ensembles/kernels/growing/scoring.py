@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ensembles.kernels.growing.class_screen import screen_classes, shift_for, tabulate
+from ensembles.kernels.growing.class_screen import mark_open, screen_classes, shift_for, tabulate
 from ensembles.kernels.growing.classes import pair_class_cuts, score_class_cuts
 from ensembles.kernels.growing.screen import FEWEST_SCREENED, merge_common, n_buckets_for, screen
 from ensembles.kernels.growing.squares import can_pair, score_cuts
@@ -43,9 +43,10 @@ def score_keys(
             n_cuts = tabulate(points, low, high, shift, node, cuts, classes)
             if shift == 0:
                 return n_cuts
-            bar = max(to_beat, highest_gain(cuts, n_cuts))
+            if not mark_open(n_cuts, max(to_beat, highest_gain(cuts, n_cuts)), node, cuts, classes):
+                return 0
             n_merged = screen_classes(
-                points, low, high, shift, bar, node, cuts, classes, work.kept, work.merged
+                points, low, high, shift, node, cuts, classes, work.kept, work.merged
             )
             if n_merged:
                 points, class_of, size = work.merged, classes.of_merged, n_merged

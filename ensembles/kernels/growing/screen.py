@@ -79,7 +79,7 @@ def _mark_open(n_buckets: int, to_beat: float, node: Node, cuts: Cuts) -> bool:
     return largest(any_open) > 0
 
 
-@inline
+@subroutine
 def screen(
     points: Points,
     low: int,
@@ -108,12 +108,23 @@ def screen(
 
 
 @inline
+def _list_bits(bits: np.uint64, first: int, kept: Array, count: int) -> int:
+    while bits:
+        kept[np.uint64(count)] = first + lowest_one(bits)
+        bits &= bits - _ONE
+        count += 1
+    return count
+
+
+@inline
 def keep_open(keys: Array, size: int, low: int, shift: int, is_open: Array, kept: Array) -> int:
     """List in ``kept`` the points whose buckets are open. Returns their number."""
     count = 0
-    for j in range(size):
-        kept[np.uint64(count)] = j
-        count += is_open[np.uint64((keys[j] - low) >> shift)]
+    for first in range(0, size, 64):
+        chosen = np.uint64(0)
+        for j in range(min(first + 64, size) - 1, first - 1, -1):
+            chosen += chosen + is_open[np.uint64((keys[np.uint64(j)] - low) >> shift)]
+        count = _list_bits(chosen, first, kept, count)
     return count
 
 
@@ -127,7 +138,7 @@ def _copy_kept(points: Points, kept: Array, count: int, merged: Points) -> None:
         store(merged.tally, i, splat(1.0))
 
 
-@inline
+@subroutine
 def merge_common(
     points: Points, common: int, high: int, node: Node, kept: Array, merged: Points
 ) -> int:
@@ -136,10 +147,7 @@ def merge_common(
     for first in range(0, node.size, 32):
         real = (_ONE << np.uint64(min(node.size - first, 32))) - _ONE
         others = as_bits(load32(points.keys, first) != common) & real
-        while others:
-            kept[np.uint64(count)] = first + lowest_one(others)
-            others &= others - _ONE
-            count += 1
+        count = _list_bits(others, first, kept, count)
     _copy_kept(points, kept, count, merged)
     weight, moment, _ = sums_at(points, node.size, common)
     merged.keys[count], merged.tally[count] = common, node.size - count

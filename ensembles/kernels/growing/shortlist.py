@@ -13,7 +13,7 @@ from ensembles.kernels.growing.classes import add_to_class, clear_lefts, gains_o
 from ensembles.kernels.growing.keys import random_cut
 from ensembles.kernels.growing.squares import gain
 from ensembles.kernels.growing.workspace import ENTROPY, TIE, Node, Rules, Table, Workspace
-from ensembles.kernels.support.fragments import inline
+from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.vectors import (
     LANES,
     as_bits,
@@ -63,7 +63,7 @@ def _gains_at(cut: Any, node: Node, work: Workspace) -> Any:
     return gain(weight, moment, tally, node)
 
 
-@inline
+@subroutine
 def _searched_gains(table: Table, node: Node, work: Workspace) -> Any:
     values, ranks, missing = work.lanes.values, table.ranks, load(work.lanes.missing, 0)
     best, highest = splat(-1.0), splat(0.0)
@@ -81,7 +81,7 @@ def _searched_gains(table: Table, node: Node, work: Workspace) -> Any:
     return best
 
 
-@inline
+@subroutine
 def _random_gains(
     table: Table, node: Node, key: np.uint64, first: int, count: int, work: Workspace
 ) -> Any:

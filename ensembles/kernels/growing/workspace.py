@@ -95,7 +95,8 @@ class Classes(NamedTuple):
     of_point: Array
     of_merged: Array
     table: Array  # classes × buckets of keys
-    number: Array  # of each original class; -1 if absent
+    number: Array  # of each original class that is present
+    by_label: Array  # its weight while it is counted, else 0
     original: Array
     total: Array
     left: Array
@@ -243,7 +244,8 @@ def allocate(table: Table, rules: Rules) -> Workspace:
             of_point=next(integers),
             of_merged=next(integers),
             table=_aligned_zeros(1, CELLS_PER_POINT * n_rows * (rules.n_classes > 2), float)[0],
-            number=np.full(n_classes, -1),
+            number=np.empty(n_classes, np.uint32),
+            by_label=np.zeros(n_classes),
             original=np.empty(n_classes, np.uint32),
             total=np.zeros(n_classes),
             left=_aligned_zeros(1, n_classes * LANES, float)[0],

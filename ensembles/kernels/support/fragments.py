@@ -8,6 +8,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import binding as llvm
 from numba import types
 from numba.core import codegen, compiler
 from numba.core.registry import cpu_target
@@ -25,7 +26,10 @@ class _Fragment(codegen.JITCodeLibrary):
     """Code that is tidied, to be linked into others, but is never run where it is."""
 
     def _optimize_final_module(self) -> None:
-        pass
+        # A private function can be spared the parts of its arguments that it never reads.
+        for callee in self._final_module.functions:
+            if callee.linkage == llvm.Linkage.linkonce_odr and b"noinline" in b"".join(callee.attributes):
+                callee.linkage = llvm.Linkage.internal
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
@@ -40,9 +44,12 @@ def _register[Function: Callable[..., Any]](function: Function, is_inline: bool)
         cpu_target.options.parse_as_flags(flags, OPTIONS | own)
         flags.no_compile = True
         library = _Fragment(context.codegen(), function.__qualname__)
-        return compiler.compile_extra(
+        result = compiler.compile_extra(
             cpu_target.typing_context, context, function, kinds, None, flags, {}, library
         )
+        if not is_inline:
+            library.get_function(result.fndesc.mangled_name).add_function_attribute("noinline")
+        return result
 
     class _Typing(templates.AbstractTemplate):
         key = function
@@ -64,7 +71,7 @@ def _register[Function: Callable[..., Any]](function: Function, is_inline: bool)
 
 
 def subroutine(function: Callable[..., Any]) -> Any:
-    """Compile a function that only other kernels call."""
+    """Compile a function that only other kernels call. Its loops get the registers to themselves."""
     return _register(function, is_inline=False)
 
 
