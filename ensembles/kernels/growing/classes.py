@@ -34,8 +34,10 @@ def count_classes(labels: Array, weight: Array, size: int, classes: Classes) -> 
     """Renumber the node's classes and total their weights. Returns how many there are."""
     n_present, of_point, by_label = 0, classes.of_point, classes.by_label
     for j in range(size):
-        of_point[j] = classes.original[np.uint64(n_present)] = label = np.uint32(labels[j])
-        n_present += by_label[label] == 0
+        of_point[j] = label = np.uint32(labels[j])
+        if by_label[label] == 0:
+            classes.original[np.uint64(n_present)] = label
+            n_present += 1
         by_label[label] += weight[j]
     for number in range(n_present):
         label = classes.original[number]

@@ -31,7 +31,7 @@ from ensembles.kernels.support.vectors import (
     where,
 )
 
-FEWEST_SCREENED = 96
+FEWEST_SCREENED = 64
 _POINTS_PER_BUCKET = 6
 _ONE = np.uint64(1)
 

@@ -28,7 +28,7 @@ from ensembles.kernels.support.vectors import (
     where,
 )
 
-_ROWS_PER_CANDIDATE = 4
+_ROWS_PER_CANDIDATE = 3
 
 
 @inline
