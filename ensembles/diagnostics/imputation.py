@@ -95,7 +95,7 @@ def _vote(members: sparse.csr_array, column: Array, gaps: Array, known: Array) -
     has_level = sparse.csr_array((np.ones(len(known)), (codes, np.arange(len(known)))))
 
     def winners(votes: sparse.csr_array, _: slice) -> Array:
-        best = leaves.in_order(votes).argmax(axis=1).ravel()
+        best = votes.argmax(axis=1).ravel()
         return np.where(np.diff(votes.indptr) > 0, best, np.bincount(codes).argmax())
 
     blocks = leaves.map_blocks(winners, members[gaps], has_level @ members[known], 1)

@@ -74,7 +74,6 @@ def proximities(
         return found
 
     def shares(block: sparse.csr_array, rows: slice) -> sparse.csr_array:
-        block = leaves.in_order(block)
         if left_out is None:
             block.data /= len(trees)
         else:

@@ -50,7 +50,7 @@ def forest_weights(forest: Predictor, X_train: Any, X: Any = None) -> sparse.csr
     model = view(forest).of_members()
     factors = Factors(model, X_train, X)
     queries, shares = factors.queries(X), factors.shares
-    blocks = leaves.map_blocks(lambda w, _: leaves.in_order(w), queries, shares, model.n_jobs)
+    blocks = leaves.map_blocks(lambda w, _: w, queries, shares, model.n_jobs)
     return leaves.stack(blocks, "Pass X a few rows at a time.")
 
 
@@ -133,6 +133,7 @@ def forest_quantiles(
         np.zeros(first_node[-1] + 1, np.int64),
         np.empty(size, np.uint32),
         np.empty(size, says.dtype),
+        np.zeros(first_node[-1]),
     )
     quantiles.list_residents(first_node, frozen(homes), frozen(says), rank, residents)
 
@@ -146,7 +147,7 @@ def forest_quantiles(
     given = residents, first_node, frozen(reached), is_asked, wanted.ravel() - _ROUNDING, shift
 
     def find(span: slice) -> None:
-        sums = np.zeros(n_blocks << shift), np.zeros(n_blocks)
+        sums = np.zeros(n_blocks << shift), np.zeros(n_blocks), np.empty(size, np.uint32)
         quantiles.find_ranks(*given, span.start, span.stop, *sums, found)
 
     threads.run_spans(

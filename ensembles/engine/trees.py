@@ -9,9 +9,9 @@ import numpy as np
 from ensembles.arrays import Array, frozen
 from ensembles.engine.threads import run_spans
 from ensembles.kernels.predicting import steps, walk
-from ensembles.kernels.predicting.nodes import describe_nodes
-from ensembles.kernels.support.layout import FEATURE_BITS, SPLIT, SUMMARY, Packed
-from ensembles.kernels.support.leaves import leaf_mask, width
+from ensembles.kernels.predicting.nodes import add_decreases, describe_nodes
+from ensembles.kernels.support.layout import SPLIT, SUMMARY, Packed
+from ensembles.kernels.support.leaves import width
 
 _NO_BAG = frozen(np.empty((0, 0), np.uint16))
 _NO_LEAVES, _NO_SUMS = np.empty((0, 0), np.uint32), np.empty((0, 0))
@@ -168,12 +168,9 @@ class Trees:
 
         A split's decrease is weighted by the share of the tree's rows that reach it.
         """
-        splits, summaries, _, firsts, _ = self.packed
-        tree = np.repeat(np.arange(len(self)), np.diff(firsts))
-        falls = np.where(leaf_mask(self.packed), 0.0, summaries["value"])
-        cell = tree * n_features + (splits["feature"] & FEATURE_BITS)
-        totals = np.bincount(cell, falls, len(self) * n_features).reshape(len(self), n_features)
-        return totals / summaries["weight"][firsts[:-1], None]
+        totals = np.zeros((len(self), n_features))
+        add_decreases(self.packed, totals)
+        return totals / self.packed.summaries["weight"][self.packed.first_node[:-1], None]
 
     def _in_units_of(self, unit: float) -> Trees:
         summaries = self.packed.summaries.copy()

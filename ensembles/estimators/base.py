@@ -1,5 +1,6 @@
 """What every estimator shares: fitting in one piece, predicting, saving, and the two tasks."""
 
+import functools
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -81,6 +82,12 @@ class Model(BaseEstimator):
         """
         fit = self._fit
         return as_shares(as_shares(self._trees(fit).decreases(fit.schema.n_features)).mean(axis=0))
+
+    @classmethod
+    @functools.cache
+    def _get_param_names(cls) -> list[str]:
+        """scikit-learn reads the signature for each clone, which takes as long as a small fit."""
+        return super()._get_param_names()
 
     def __sklearn_is_fitted__(self) -> bool:
         return _FIT in vars(self)

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import is_classifier
 
 from ensembles.arrays import Array
 from ensembles.engine import limits, sampling
 from ensembles.engine.trees import Trees
 from ensembles.estimators import oob_scoring
-from ensembles.estimators.base import Model
+from ensembles.estimators.base import Classifier, Model
 from ensembles.estimators.draws import Draws
 from ensembles.estimators.fitted import Fit
 from ensembles.estimators.resampling import draw_rows
@@ -90,7 +89,7 @@ class Ensemble(Model):
 
     @property
     def _scores_out_of_bag(self) -> bool:
-        return oob_scoring.is_wanted(self.oob_score, is_classifier(self))
+        return oob_scoring.is_wanted(self.oob_score, isinstance(self, Classifier))
 
     def _with_draws(self, fit: Fit, draws: Draws, data: TrainingSet) -> Fit:
         scores = self._score_out_of_bag(fit, draws, data) if self._scores_out_of_bag else {}

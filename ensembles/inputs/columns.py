@@ -37,8 +37,14 @@ def _is_missing(value: Any) -> bool:
 
 
 def _from_objects(values: list[Any], name: str, as_categories: bool) -> Column:
-    values = [None if _is_missing(value) else value for value in values]
     types = set(map(type, values)) - {type(None)}
+    if types == {float} and not as_categories:
+        numbers = np.array(values, float)
+        if not np.isnan(numbers).all():
+            return Column("numbers", numbers)
+    if not types <= {str, int}:  # which are never missing
+        values = [None if _is_missing(value) else value for value in values]
+        types = set(map(type, values)) - {type(None)}
     if not types:
         return Column(None, values)
     if as_categories or all(issubclass(kind, str | bytes) for kind in types):

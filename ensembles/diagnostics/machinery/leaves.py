@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ensembles.arrays import Array, frozen
 from ensembles.engine import threads
-from ensembles.kernels.analysing.overlap import Compressed, leaf_terms
+from ensembles.kernels.analysing.overlap import Compressed, allocate, leaf_terms, multiply
 from ensembles.views import MemberView
 
 _ENTRIES_AT_ONCE = 1 << 20
@@ -42,16 +42,33 @@ def map_blocks[Outcome](
     residents: sparse.csr_array,
     n_jobs: int | None,
 ) -> Iterator[Outcome]:
-    """Yield ``function(block, rows)`` for successive blocks of ``queries @ residents.T``."""
+    """Yield ``function(block, rows)`` for successive blocks of ``queries @ residents.T``.
+
+    Each row's entries are in the order of their columns.
+    """
     by_leaf = residents.T.tocsr()
     steps = np.append(0, np.cumsum(np.diff(by_leaf.indptr)[queries.indices]))[queries.indptr]
     most = np.cumsum(np.minimum(np.diff(steps), residents.shape[0]))
     cuts = np.flatnonzero(np.diff(most // _ENTRIES_AT_ONCE)) + 1
     blocks = [slice(*ends) for ends in pairwise([0, *cuts, len(most)])]
     n_threads = threads.count_threads(n_jobs, steps[-1])
+    factors, n_residents = (_compressed(queries), _compressed(by_leaf)), residents.shape[0]
+
+    def block(rows: slice) -> Outcome:
+        room = most[rows.stop - 1] - (most[rows.start - 1] if rows.start else 0)
+        starts = np.empty(rows.stop - rows.start + 1, np.int32)
+        out = Compressed(starts, np.empty(room, np.int32), np.empty(room))
+        multiply(*factors, rows.start, allocate(n_residents), out)
+        entries = out.values[: starts[-1]].copy(), out.places[: starts[-1]].copy(), starts
+        return function(sparse.csr_array(entries, (len(starts) - 1, n_residents)), rows)
+
     for first in range(0, len(blocks), 2 * n_threads):
         tasks = blocks[first : first + 2 * n_threads]
-        yield from threads.run(lambda r: function(queries[r] @ by_leaf, r), tasks, n_threads)
+        yield from threads.run(block, tasks, n_threads)
+
+
+def _compressed(matrix: sparse.csr_array | sparse.csc_array) -> Compressed:
+    return Compressed(frozen(matrix.indptr, np.int64), frozen(matrix.indices), frozen(matrix.data))
 
 
 def squared_lengths(
@@ -77,10 +94,7 @@ def _by_pairs(
     queries: sparse.csr_array, residents: sparse.csr_array, work: float, n_jobs: int | None
 ) -> Array:
     asked, n_nodes = queries.tocsc(), queries.shape[1]
-    matrices = [
-        Compressed(frozen(each.indptr, np.int64), frozen(each.indices), frozen(each.data))
-        for each in (queries, asked, residents, residents.tocsc())
-    ]
+    matrices = list(map(_compressed, (queries, asked, residents, residents.tocsc())))
     terms = np.empty(asked.nnz)
     threads.run_spans(
         lambda span: leaf_terms(*matrices, span.start, span.stop, np.zeros(n_nodes), terms),
@@ -108,8 +122,3 @@ def stack(blocks: Iterator[sparse.csr_array], advice: str) -> sparse.csr_array:
 def row_of_entry(matrix: sparse.csr_array) -> Array:
     """The row in which each stored entry stands."""
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-
-
-def in_order(matrix: sparse.csr_array) -> sparse.csr_array:
-    """Put each row's entries in column order. Two counting sorts beat sorting row by row."""
-    return matrix.tocsc().tocsr()

@@ -11,6 +11,7 @@ import numpy as np
 from ensembles.arrays import Array
 from ensembles.kernels.support.compiler import kernel
 from ensembles.kernels.support.fragments import inline
+from ensembles.kernels.support.vectors import prefetch
 
 
 class Residents(NamedTuple):
@@ -19,18 +20,21 @@ class Residents(NamedTuple):
     starts: Array
     ranks: Array
     says: Array
+    totals: Array  # of the says in each node
 
 
 @kernel
 def list_residents(
     first_node: Array, leaves: Array, says: Array, rank: Array, out: Residents
 ) -> None:
-    """Sort the rows that have a say (trees × rows) into their leaves. ``out.starts`` is zero."""
+    """Sort the rows that have a say (trees × rows) into their leaves. ``out`` starts as zeros."""
     starts, n_listed = out.starts, 0
     for tree in range(len(leaves)):
         ends = starts[first_node[tree] : first_node[tree + 1]]
+        totals = out.totals[first_node[tree] :]
         for row in range(leaves.shape[1]):
             ends[leaves[tree, row]] += says[tree, row] > 0
+            totals[leaves[tree, row]] += says[tree, row]
         for node in range(len(ends)):
             n_listed += ends[node]
             ends[node] = n_listed
@@ -68,35 +72,34 @@ def find_ranks(
     stop: int,
     by_rank: Array,
     by_block: Array,
+    touched: Array,
     found: Array,
 ) -> None:
     """Set ``found[level, query]``, from the trees that are asked: all, if ``is_asked`` is empty.
 
     A block has ``2**shift`` ranks. ``by_rank`` and ``by_block`` are zero before and after.
     """
-    starts, ranks, says = residents
+    starts, ranks, says, totals = residents
     for query in range(start, stop):
-        n_trees = 0
+        n_trees = n_touched = 0
+        for tree in range(len(leaves)):
+            first = starts[np.uint64(first_node[tree] + leaves[tree, query])]
+            prefetch(ranks, first)
+            prefetch(says, first)
         for tree in range(len(leaves)):
             if len(is_asked) == 0 or is_asked[tree, query]:
                 node = np.uint64(first_node[tree] + leaves[tree, query])
-                living, total = (
-                    range(np.uint64(starts[node]), np.uint64(starts[node + np.uint64(1)])),
-                    0.0,
-                )
-                for k in living:
-                    total += says[k]
-                unit = 1 / total
-                for k in living:
-                    by_rank[ranks[k]] += unit * says[k]
-                    by_block[ranks[k] >> np.uint32(shift)] += unit * says[k]
+                unit = 1 / totals[node]
+                for k in range(np.uint64(starts[node]), np.uint64(starts[node + np.uint64(1)])):
+                    touched[np.uint64(n_touched)] = rank = ranks[k]
+                    by_rank[rank] += unit * says[k]
+                    by_block[rank >> np.uint32(shift)] += unit * says[k]
+                    n_touched += 1
                 n_trees += 1
         for level in range(len(levels) if n_trees else 0):
             block, left = _reaching(by_block, 0, len(by_block), levels[level] * n_trees)
             found[level, query] = _reaching(by_rank, block << shift, block + 1 << shift, left)[0]
         for block in range(len(by_block)):
             by_block[block] = 0.0
-        for tree in range(len(leaves)):
-            node = np.uint64(first_node[tree] + leaves[tree, query])
-            for k in range(np.uint64(starts[node]), np.uint64(starts[node + np.uint64(1)])):
-                by_rank[ranks[k]] = 0.0
+        for k in range(n_touched):
+            by_rank[touched[k]] = 0.0

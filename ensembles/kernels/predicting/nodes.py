@@ -2,8 +2,19 @@
 
 from ensembles.arrays import Array
 from ensembles.kernels.support.compiler import kernel
-from ensembles.kernels.support.layout import Packed, tree_at
+from ensembles.kernels.support.layout import FEATURE_BITS, Packed, tree_at
 from ensembles.kernels.support.leaves import add_leaf, is_leaf
+from ensembles.kernels.support.vectors import choose
+
+
+@kernel
+def add_decreases(trees: Packed, totals: Array) -> None:
+    """Add each split's fall in impurity times weight to ``totals[tree, feature]``."""
+    for tree in range(len(totals)):
+        splits, summaries, _ = tree_at(trees, tree)
+        for node in range(trees.first_node[tree + 1] - trees.first_node[tree]):
+            fall = choose(is_leaf(splits[node], node), 0.0, summaries[node].value)
+            totals[tree, splits[node].feature & FEATURE_BITS] += fall
 
 
 @kernel

@@ -28,7 +28,9 @@ class _Fragment(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         # A private function can be spared the parts of its arguments that it never reads.
         for callee in self._final_module.functions:
-            if callee.linkage == llvm.Linkage.linkonce_odr and b"noinline" in b"".join(callee.attributes):
+            if callee.linkage == llvm.Linkage.linkonce_odr and b"noinline" in b"".join(
+                callee.attributes
+            ):
                 callee.linkage = llvm.Linkage.internal
 
     def _finalize_final_module(self) -> None:
