@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import ensembles
+from ensembles.kernels.predicting import sweep
 
 SHAPES = {
     "more_trees_than_fit": (2, 3, 300, None),
@@ -71,3 +72,18 @@ def test_trees_on_either_side_of_a_byte_of_nodes(n_leaves):
     np.testing.assert_array_equal(
         tree.predict(just_above[:, None]), np.minimum(np.tile(x, 70) + 1, n_leaves - 1)
     )
+
+
+@pytest.mark.parametrize("n_rows", [64, 255, 256, 700])
+def test_many_small_trees_send_tied_and_infinite_values_as_one_tree_does(n_rows):
+    rng = np.random.default_rng(n_rows)
+    X = rng.integers(-30, 30, (150, 2)).astype(float)
+    X[rng.random(X.shape) < 0.1] = np.nan  # some thresholds become infinite
+    forest = ensembles.RandomForestRegressor(40, random_state=0).fit(X, rng.normal(size=150))
+    structures = [tree.tree_ for tree in forest.estimators_]
+    sizes = [each.node_count for each in structures]
+    assert max(sizes) <= sweep.MOST_NODES and sum(sizes) > 2 * sweep.NODES_TO_REPAY_RANKS
+
+    rows = rng.choice([*np.arange(-31, 31, 0.5), -0.0, np.inf, -np.inf], (n_rows, 2))
+    leaves = [[leaf_of(each, row) for each in structures] for row in rows]
+    np.testing.assert_array_equal(forest.apply(rows), leaves)

@@ -25,7 +25,7 @@ def _entries(matrix: Compressed, line: int) -> range:
     return range(np.uint64(matrix.starts[line]), np.uint64(matrix.starts[line + 1]))
 
 
-def allocate(n_residents: int) -> tuple[Array, Array, Array]:
+def allocate(n_residents: int) -> tuple[Array, ...]:
     """For one row of a product: its sums, a bit for each that is set, and one for each word."""
     return np.zeros(n_residents), *(np.zeros((n_residents >> k) + 1, np.uint64) for k in (6, 12))
 

@@ -25,7 +25,7 @@ from ensembles.kernels.support.layout import (
 from ensembles.kernels.support.leaves import add_leaf, is_leaf, value_is_prediction
 from ensembles.kernels.support.vectors import choose, lowest_one, prefetch, registers
 
-_BATCH = sweep.MOST_ROWS
+_BATCH = 512
 _ABREAST, _STEPS_BETWEEN_CHECKS = 12, 4
 _NODES_IN_CACHE, _CELLS_IN_A_LINE = 1 << 12, 8
 # From this many features on, rows are costlier to fetch again than trees are.
@@ -40,7 +40,7 @@ _HALF, _LOW_HALF = np.uint64(32), np.uint64(2**32 - 1)
 
 def scratch() -> tuple[Array, Array]:
     """The buffers to walk in, and to sweep in."""
-    return np.empty((6, _BATCH + 24), np.uint64), np.empty(_WIDE * sweep.COLUMN_LENGTH)
+    return np.empty((6, _BATCH + 24), np.uint64), np.empty(sweep.ROOM)
 
 
 @inline
@@ -151,7 +151,7 @@ def _walk(trees: Packed, span: range, X: Array, kind: np.uint8, rows: range, wor
 def _is_sweepable(trees: Packed, X: Array, n_rows: int) -> bool:
     """Whether the trees are small, and they and the rows are enough to repay copying columns."""
     n_trees = len(trees.first_node) - 1
-    if n_rows < sweep.ROWS_AT_ONCE or X.shape[1] > min(_WIDE - 1, 2 * n_trees):
+    if n_rows < sweep.FEWEST_ROWS or X.shape[1] > min(sweep.MOST_FEATURES, 2 * n_trees):
         return False
     for tree in range(n_trees):
         if trees.first_node[tree + 1] - trees.first_node[tree] > sweep.MOST_NODES:
@@ -160,12 +160,14 @@ def _is_sweepable(trees: Packed, X: Array, n_rows: int) -> bool:
 
 
 @inline
-def _sweep(trees: Packed, span: range, rows: range, columns: Array, work: Array) -> None:
-    """What ``_walk`` does, for the block of rows whose columns were copied."""
+def _sweep(
+    trees: Packed, span: range, rows: range, copied: sweep.Block, by_rank: bool, work: Array
+) -> None:
+    """What ``_walk`` does, for the block of rows that was copied."""
     listed, nodes = work[_ORIGINS].view(np.uint8), work[_POSITIONS].view(np.uint8)
     for tree in span:
         splits = trees.splits[trees.first_node[tree] : trees.first_node[tree + 1]]
-        sweep.sweep(splits, columns, len(rows), listed, nodes)
+        sweep.sweep(splits, copied, len(rows), by_rank, listed, nodes)
         for place in _places(work, span, tree):
             work[_LEAVES, place] = nodes[work[_ROWS, place] - np.uint64(rows.start)]
 
@@ -207,7 +209,7 @@ def reach_leaves(
     start: int,
     stop: int,
     work: Array,
-    columns: Array,
+    room: Array,
     leaves: Array,
     vote: bool,
     sums: Array,
@@ -219,13 +221,15 @@ def reach_leaves(
     total, sweepable = len(trees.first_node) - 1, _is_sweepable(trees, X, stop - start)
     # Either a block of rows stays in the cache while the trees pass, or each tree does.
     cells = _CELLS_IN_CACHE if X.shape[1] >= _WIDE else _CELLS_AT_ONCE
-    block_size = _BATCH if sweepable else max(1, cells // X.shape[1])
+    copied = sweep.block_in(room)
+    by_rank = trees.first_node[total] > sweep.NODES_TO_REPAY_RANKS * X.shape[1]
+    block_size = sweep.MOST_ROWS if sweepable else max(1, cells // X.shape[1])
     for block_start in range(start, stop, block_size):
         block = range(block_start, min(block_start + block_size, stop))
         kind = simplest_step(has_categories, X[block.start : block.stop])
         swept = sweepable and kind == PLAIN
         if swept:
-            sweep.copy_columns(X, block, columns)
+            sweep.fill(X, block_start, len(block), by_rank, copied)
         n_trees, n_rows = _batch_shape(trees, len(block))
         for first_tree in range(0, total, n_trees):
             span = range(first_tree, min(first_tree + n_trees, total))
@@ -233,7 +237,7 @@ def reach_leaves(
                 rows = range(first, min(first + n_rows, block.stop))
                 _list_walkers(span, rows, in_bag, work)
                 if swept:
-                    _sweep(trees, span, rows, columns, work)
+                    _sweep(trees, span, rows, copied, by_rank, work)
                 else:
                     _walk(trees, span, X, kind, rows, work)
                 _record(trees, span, work, leaves, vote, sums)

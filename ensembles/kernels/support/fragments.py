@@ -28,9 +28,8 @@ class _Fragment(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         # A private function can be spared the parts of its arguments that it never reads.
         for callee in self._final_module.functions:
-            if callee.linkage == llvm.Linkage.linkonce_odr and b"noinline" in b"".join(
-                callee.attributes
-            ):
+            is_subroutine = any(b"noinline" in each for each in callee.attributes)
+            if is_subroutine and callee.linkage == llvm.Linkage.linkonce_odr:
                 callee.linkage = llvm.Linkage.internal
 
     def _finalize_final_module(self) -> None:
@@ -73,7 +72,7 @@ def _register[Function: Callable[..., Any]](function: Function, is_inline: bool)
 
 
 def subroutine(function: Callable[..., Any]) -> Any:
-    """Compile a function that only other kernels call. Its loops get the registers to themselves."""
+    """Compile a function that only other kernels call, whose loops need all the registers."""
     return _register(function, is_inline=False)
 
 

@@ -164,7 +164,7 @@ def _loader(lanes: int) -> Any:
     return load
 
 
-load4, load, load16, load32, load64 = map(_loader, (4, LANES, 16, 32, 64))
+load4, load, load16, load32, load64, load256 = map(_loader, (4, LANES, 16, 32, 64, 256))
 
 
 @intrinsic
