@@ -7,6 +7,11 @@ const SET_UP =
 
 let quarto, runner;
 
+// Quarto searches the whole project for stray notebooks, and no setting keeps it out of a folder.
+// In the environments that takes longer than rendering a page.
+const readDirSync = Deno.readDirSync;
+Deno.readDirSync = (folder) => [...readDirSync(folder)].filter(({ name }) => !/^\.(venv.*|git)$/.test(name)).values();
+
 async function* answers(stream) {
   let unread = "";
   for await (const chunk of stream.pipeThrough(new TextDecoderStream())) {
