@@ -1,5 +1,6 @@
 """Grow an ensemble's trees, in blocks, on threads."""
 
+import functools
 import math
 import threading
 from itertools import accumulate
@@ -12,12 +13,13 @@ from ensembles.engine.ranking import by_feature
 from ensembles.engine.sampling import Samples
 from ensembles.engine.trees import Trees, empty_nodes, join
 from ensembles.kernels.growing.grow import grow_trees
-from ensembles.kernels.growing.workspace import Rules, Table, Workspace, allocate
+from ensembles.kernels.growing.workspace import Rules, Sizes, Table, Workspace, allocate, sizes_for
 from ensembles.kernels.support.layout import Packed
 from ensembles.kernels.support.leaves import leaf_mask
 
 _ROWS_AT_ONCE = 1 << 15
 _TOO_LONG_TO_WAIT = 500_000_000
+_SMALL = 2048
 
 
 def _unit(values: Array) -> float:
@@ -44,6 +46,18 @@ def _most_nodes(counts: Array, rules: Rules) -> int:
     """The most nodes that trees on these samples can have between them."""
     by_size = int(np.count_nonzero(counts)) // rules.min_leaf + len(counts) * (rules.min_leaf > 1)
     return 2 * min(by_size, len(counts) << min(rules.max_depth, 32)) - len(counts)
+
+
+@functools.lru_cache(maxsize=8)
+def _kept_workspace(thread: int, sizes: Sizes) -> Workspace:
+    return allocate(sizes)
+
+
+def _workspace(sizes: Sizes) -> Workspace:
+    """Small ones are kept: making one is a tenth of a small fit, and those come by the thousand."""
+    return (
+        _kept_workspace(threading.get_ident(), sizes) if max(sizes) <= _SMALL else allocate(sizes)
+    )
 
 
 def _grow_span(
@@ -101,7 +115,7 @@ def grow(
 
     def grow_block(block: int) -> Packed:
         if not hasattr(local, "work"):
-            local.work = allocate(table, rules)
+            local.work = _workspace(sizes_for(table, rules))
         start, stop = starts[block : block + 2]
         nodes = (whole[0][start:stop], whole[1][start:stop]) if full else empty_nodes(stop - start)
         return _grow_span(table, rules, samples, spans[block], local.work, nodes, cancelled)

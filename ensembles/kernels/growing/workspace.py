@@ -184,20 +184,41 @@ def _aligned_zeros(count: int, length: int, dtype: type) -> Array:
     return block[skip : skip + count * length].reshape(count, length)
 
 
-def allocate(table: Table, rules: Rules) -> Workspace:
-    """Make the buffers for growing trees on ``table``."""
+class Sizes(NamedTuple):
+    """All that a workspace depends on."""
+
+    n_features: int
+    n_rows: int
+    n_classes: int
+    by_entropy: bool
+    n_levels: int  # the most of a feature whose levels are ordered in each node
+    n_groups: int  # and in each tree, with a new level
+    n_scores: int
+
+
+def sizes_for(table: Table, rules: Rules) -> Sizes:
+    """The sizes of the buffers for growing trees on ``table``."""
+    levels = 0, 0, 0
+    if table.n_levels.any():
+        scored = table.n_levels[table.first_score >= 0] + 1
+        searched = table.n_levels[table.first_score < 0]
+        levels = searched.max(initial=0), scored.max(initial=0), scored.sum()
     n_features, n_rows = table.columns.shape
-    n_levels = int(table.n_levels[table.first_score < 0].max(initial=0)) + PADDING
-    scored = table.n_levels[table.first_score >= 0] + 1
-    n_groups, n_scores = scored.max(initial=0), scored.sum()
+    return Sizes(n_features, n_rows, rules.n_classes, rules.criterion == ENTROPY, *levels)
+
+
+def allocate(sizes: Sizes) -> Workspace:
+    """Make the buffers. The grower leaves them fit for any table of the same sizes."""
+    n_features, n_rows, n_classes, by_entropy, n_levels, n_groups, n_scores = sizes
+    n_cells = CELLS_PER_POINT * n_rows * (n_classes > 2)
+    n_levels, n_classes = n_levels + PADDING, n_classes + PADDING
     length = max(n_rows, MAX_BUCKETS) + PADDING
     # Rows of one array a multiple of 4 KiB apart would compete for the same cache sets.
     length += (80 - length) % 1024
     floats = iter(_aligned_zeros(13, length, float))
     integers = iter(_aligned_zeros(12, length, np.uint32))
     n_words = n_rows // 64 + 2
-    n_classes = rules.n_classes + PADDING
-    whole = np.arange(2 * n_rows if rules.criterion == ENTROPY else 0, dtype=float)
+    whole = np.arange(2 * n_rows * by_entropy, dtype=float)
     points, merged = (
         Points(keys=next(integers), weight=next(floats), moment=next(floats), tally=next(floats))
         for _ in range(2)
@@ -243,7 +264,7 @@ def allocate(table: Table, rules: Rules) -> Workspace:
         classes=Classes(
             of_point=next(integers),
             of_merged=next(integers),
-            table=_aligned_zeros(1, CELLS_PER_POINT * n_rows * (rules.n_classes > 2), float)[0],
+            table=_aligned_zeros(1, n_cells, float)[0],
             number=np.empty(n_classes, np.uint32),
             by_label=np.zeros(n_classes),
             original=np.empty(n_classes, np.uint32),
