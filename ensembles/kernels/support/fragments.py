@@ -18,8 +18,8 @@ from numba.extending import lower_builtin
 from ensembles.kernels.support.references import dereferenced, referred
 
 # Callers allocate every array, so reference counting, which costs an atomic operation for each
-# array passed to a function, is switched off.
-OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+# array passed to a function, is switched off. So are the rewrites, which serve array expressions.
+OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
 
 
 class _Fragment(codegen.JITCodeLibrary):
