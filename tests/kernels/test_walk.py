@@ -18,12 +18,17 @@ SHAPES = {
 }
 
 
-def leaf_of(structure, row):
+def leaves_of(structure, rows):
+    left_levels = {node: set(levels) for node, levels in structure.left_levels.items()}
+    return [leaf_of(structure, left_levels, row) for row in rows]
+
+
+def leaf_of(structure, left_levels, row):
     node = 0
     while (feature := structure.feature[node]) >= 0:
         value = row[feature]
-        if node in structure.left_levels:
-            left = value in structure.left_levels[node]
+        if node in left_levels:
+            left = value in left_levels[node]
         elif np.isnan(value):
             left = structure.missing_go_to_left[node]
         else:
@@ -52,7 +57,7 @@ def test_every_row_reaches_its_own_leaf(n_rows, n_features, n_trees, depth, colu
     forest.fit(X, rng.normal(size=n_rows))
 
     structures, rows = [tree.tree_ for tree in forest.estimators_], X.to_numpy(object)
-    leaves = np.array([[leaf_of(each, row) for row in rows] for each in structures])
+    leaves = np.array([leaves_of(each, rows) for each in structures])
     values = np.array([each.value[own, 0] for each, own in zip(structures, leaves, strict=True)])
     out_of_bag = np.ma.array(values, mask=forest.inbag_counts_ > 0).mean(axis=0).filled(np.nan)
     np.testing.assert_array_equal(forest.apply(X), leaves.T)
@@ -85,5 +90,5 @@ def test_many_small_trees_send_tied_and_infinite_values_as_one_tree_does(n_rows)
     assert max(sizes) <= sweep.MOST_NODES and sum(sizes) > 2 * sweep.NODES_TO_REPAY_RANKS
 
     rows = rng.choice([*np.arange(-31, 31, 0.5), -0.0, np.inf, -np.inf], (n_rows, 2))
-    leaves = [[leaf_of(each, row) for each in structures] for row in rows]
-    np.testing.assert_array_equal(forest.apply(rows), leaves)
+    leaves = [leaves_of(each, rows) for each in structures]
+    np.testing.assert_array_equal(forest.apply(rows).T, leaves)

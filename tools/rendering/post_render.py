@@ -2,28 +2,18 @@
 
 import os
 import shutil
-import subprocess
-import sys
 
 from ensembles.publishing.finishing import provenance
 from ensembles.publishing.finishing.site import Site
 from tools.cells import pages
 from tools.paths import BOOK_ASSETS, EXAMPLE_REPORT, ROOT
-from tools.rendering import mathematics, notebooks, search_index
+from tools.rendering import example_report, mathematics, notebooks, search_index
 
 
 def main() -> None:
     site = Site()
     if not site.pages:
         return
-    example = None
-    if site.is_whole and any(EXAMPLE_REPORT.name in page.read_text("utf-8") for page in pages()):
-        # It has Quarto to itself, on the core that this script leaves idle.
-        own = {name: value for name, value in os.environ.items() if not name.startswith("QUARTO_")}
-        example = subprocess.Popen(
-            [sys.executable, "-m", "tools.rendering.example_report"], env=own
-        )
-
     site.finish(pages())
     for assets in (BOOK_ASSETS, ROOT / "theme/assets"):
         site.add_assets(assets)
@@ -41,10 +31,11 @@ def main() -> None:
                 offer.decompose()
             else:  # `make publish` replaces this
                 (site.folder / str(offer.find_all("a")[0]["href"])).touch()
-    if example:
-        if example.wait():
-            sys.exit("The example report could not be built.")
+    if site.is_whole and example_report.is_linked():
+        if not EXAMPLE_REPORT.exists():  # a preview runs its pages one by one, and nothing else
+            example_report.build()
         shutil.copytree(EXAMPLE_REPORT, site.folder / EXAMPLE_REPORT.name, dirs_exist_ok=True)
+        shutil.rmtree(EXAMPLE_REPORT)
     site.save()
 
 

@@ -17,6 +17,7 @@ from tools.running import reuse
 from tools.running.page import filled, outputs
 lazy from ensembles.experiments import BOOK
 lazy from ensembles.ledger.workers import workers
+lazy from tools.rendering import example_report
 
 # It prints what the other pages recorded.
 _LAST = "reproduction"
@@ -40,11 +41,17 @@ def run_all(sources: str) -> Iterator[dict[str, str]]:
     texts = {page: page.read_text("utf-8") for page in pages()}
     waiting = [page for page, text in texts.items() if any(code_in_order(text))]
     waiting.sort(key=lambda page: f"{BOOK.slowest}.run()" not in texts[page])
+    last = [page for page in waiting if page.stem == _LAST]
     with workers(len(waiting)) as submit:
-        for is_last in (False, True):
-            batch = [page for page in waiting if (page.stem == _LAST) == is_last]
-            running = [submit(run, page, texts[page], sources) for page in batch]
-            yield from (each.result() for each in as_completed(running))
+        running = [submit(run, page, texts[page], sources) for page in waiting if page not in last]
+        # Last in the queue, it has the core that Quarto leaves idle while it converts the pages.
+        is_site = "pdf" not in os.environ.get("QUARTO_PROFILE", "")
+        report = submit(example_report.build) if is_site and example_report.is_linked() else None
+        yield from (each.result() for each in as_completed(running))
+        running = [submit(run, page, texts[page], sources) for page in last]
+        if report:
+            report.result()
+        yield from (each.result() for each in running)
 
 
 def stop_with_quarto() -> None:

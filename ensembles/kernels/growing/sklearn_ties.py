@@ -44,7 +44,7 @@ def _move_cut(
         for row in rows[old:new]:
             weight, linear = weight + w[row], linear + w[row] * y[row]
     else:
-        weight, linear = node[:2]
+        weight, linear, _ = node
         for i in range(len(rows) - 1, new - 1, -1):
             weight, linear = weight - w[rows[i]], linear - w[rows[i]] * y[rows[i]]
     return weight, linear
