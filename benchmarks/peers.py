@@ -92,6 +92,8 @@ def main(keys: list[str]) -> None:
         compare_importance()
     if "quantiles" in keys and libraries.OLDER_PYTHON.exists():
         compare_quantiles()
+    elif "quantiles" in keys:
+        print(f"Left out, for want of {libraries.OLDER_PYTHON}: quantiles.")
 
 
 if __name__ == "__main__":

@@ -23,14 +23,13 @@ from ensembles.kernels.support.layout import (
     tree_at,
 )
 from ensembles.kernels.support.leaves import add_leaf, is_leaf, value_is_prediction
-from ensembles.kernels.support.vectors import choose, lowest_one, prefetch, registers
+from ensembles.kernels.support.vectors import choose, lowest_one, registers
 
 _BATCH = 512
 _ABREAST, _STEPS_BETWEEN_CHECKS = 12, 4
-_NODES_IN_CACHE, _CELLS_IN_A_LINE = 1 << 12, 8
 # From this many features on, rows are costlier to fetch again than trees are.
 _WIDE = 32
-_CELLS_IN_CACHE, _CELLS_AT_ONCE = 1 << 16, 1 << 21
+_CELLS_IN_CACHE, _CELLS_AT_ONCE, _NODES_NEAR_AT_HAND = 1 << 15, 1 << 21, 1 << 18
 # A walker is one row in one tree. The first two parts of the scratch buffer list those that are
 # still moving, two numbers to a word: the node and the walker's place in the batch; its tree's
 # first node and where in X the row starts. The next three go by place, and the last by tree.
@@ -40,7 +39,7 @@ _HALF, _LOW_HALF = np.uint64(32), np.uint64(2**32 - 1)
 
 def scratch() -> tuple[Array, Array]:
     """The buffers to walk in, and to sweep in."""
-    return np.empty((6, _BATCH + 24), np.uint64), np.empty(sweep.ROOM)
+    return np.empty((6, _BATCH + 2 * _ABREAST), np.uint64), np.empty(sweep.ROOM)
 
 
 @inline
@@ -131,12 +130,9 @@ def _walk(trees: Packed, span: range, X: Array, kind: np.uint8, rows: range, wor
             work[_ORIGINS, place], work[_POOLS, place] = offset << _HALF | root, pooled
     splits = trees.splits[first_node : trees.first_node[span.stop]]
     values, size = X[rows.start :].reshape(-1), np.int64(work[_FIRST_PLACES, len(span)])
-    if len(splits) > _NODES_IN_CACHE and X.shape[1] < _WIDE:
-        for cell in range(rows.start * X.shape[1], rows.stop * X.shape[1], _CELLS_IN_A_LINE):
-            prefetch(X, cell)
-    # The first check comes where a balanced tree would end, since few rows stop sooner.
+    # The first check comes just past where a balanced tree would end, since few rows stop sooner.
     n_steps = 1
-    while len(span) << n_steps + 2 <= len(splits):
+    while len(span) << n_steps <= len(splits):
         n_steps += 1
     # Written out so that each walk is compiled without the others' instructions.
     if kind == PLAIN:
@@ -220,7 +216,9 @@ def reach_leaves(
     """
     total, sweepable = len(trees.first_node) - 1, _is_sweepable(trees, X, stop - start)
     # Either a block of rows stays in the cache while the trees pass, or each tree does.
-    cells = _CELLS_IN_CACHE if X.shape[1] >= _WIDE else _CELLS_AT_ONCE
+    cells = _CELLS_AT_ONCE
+    if X.shape[1] >= _WIDE:
+        cells = _CELLS_IN_CACHE * (1 + (trees.first_node[total] > _NODES_NEAR_AT_HAND))
     copied = sweep.block_in(room)
     by_rank = trees.first_node[total] > sweep.NODES_TO_REPAY_RANKS * X.shape[1]
     block_size = sweep.MOST_ROWS if sweepable else max(1, cells // X.shape[1])
