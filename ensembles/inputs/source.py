@@ -93,6 +93,11 @@ def without_views(X: Any) -> Any:
         for position, own in enumerate(X.schema):
             if str(own.type) == "string_view":
                 X = X.set_column(position, own.name, X[position].cast("large_string"))
+    elif nw.dependencies.is_pandas_dataframe(X):
+        for position, own in enumerate(X.dtypes):
+            if own.name == "string_view[pyarrow]":
+                views, X = X.iloc[:, position].array, X.copy(deep=False)
+                X.isetitem(position, type(views)(views.__arrow_array__().cast("large_string")))
     return X
 
 

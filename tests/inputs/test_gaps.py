@@ -6,7 +6,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from ensembles import DecisionTreeRegressor, drop_column_importance, impute
+from ensembles import DecisionTreeRegressor, RandomForestRegressor, drop_column_importance, impute
 
 SIZES = pd.CategoricalDtype(["s", "m", "l", "xl"], ordered=True)
 
@@ -60,3 +60,16 @@ def test_rows_can_be_taken_from_string_views():
     X = pa.table({"x": pa.array(["a", "a", None, "b"] * 5, pa.string_view())})
     assert impute(one_leaf(X), X)["x"].to_pylist() == list("aaab") * 5
     assert drop_column_importance(one_leaf(X), X, [0, 0, 0, 1] * 5, random_state=0)["x"] > 0
+
+
+def test_rows_can_be_taken_from_pandas_string_views():
+    text = pa.array(["a", "a", None, "b"] * 5, pa.string_view())
+    views = pd.DataFrame({"x": pd.arrays.ArrowExtensionArray(text), "z": np.arange(20.0)})
+    plain, y = views.assign(x=text.to_pylist()), np.arange(20.0) % 4
+    forest = RandomForestRegressor(20, random_state=0).fit(views, y)
+
+    filled = [impute(forest, X)["x"].tolist() for X in (views, plain)]
+    dropped = [drop_column_importance(forest, X, y, random_state=0) for X in (views, plain)]
+
+    assert filled[0] == filled[1]
+    np.testing.assert_array_equal(*(each.importances_mean for each in dropped))

@@ -7,13 +7,27 @@ import threading
 
 import numpy as np
 import pytest
-from numba.core import caching, event
+from numba.core import caching, codegen, event
 
-from ensembles.kernels.support import compiler
+from ensembles.kernels.support import compiler, fragments
 
 
 def double(value):
     return 2 * value
+
+
+@fragments.inline
+def add_one(value):
+    return value + 1
+
+
+@fragments.subroutine
+def add_ones(value):
+    return add_one(value) + add_one(2) + add_one(3)
+
+
+def calls_fragments(value):
+    return add_ones(value)
 
 
 def was_cached(value=3):
@@ -103,3 +117,23 @@ def test_a_terminal_is_told_once_and_only_of_a_real_compilation(is_terminal, cap
         compiler._announce.cache_clear()
         was_cached(3), was_cached(0.5)
         assert capsys.readouterr().err.count("compiling") == n_notices
+
+
+def test_only_the_kernel_becomes_machine_code_and_constants_make_no_copies(monkeypatch):
+    compiler.kernel(double)(3)  # numba sets itself up
+    made, finalize = [], codegen.JITCodeLibrary._finalize_specific
+    monkeypatch.setattr(
+        codegen.JITCodeLibrary,
+        "_finalize_specific",
+        lambda library: (made.append(library.name), finalize(library)),
+    )
+    with event.install_recorder("numba:run_pass") as passes:
+        assert compiler.kernel(calls_fragments)(10) == 11 + 3 + 4
+
+    lowered = [
+        each.data["qualname"]
+        for _, each in passes.buffer
+        if each.is_start and each.data["name"].startswith("native_lowering")
+    ]
+    assert lowered == ["add_one", "add_ones", "calls_fragments"]
+    assert made == ["calls_fragments"]

@@ -95,7 +95,7 @@ def test_editing_a_kernels_callee_shows_in_the_next_render(tmp_path):
     )
     for value in (41, 42):
         (kernels / "callee.py").write_text(
-            f"from .support.compiler import inline\n@inline\ndef value():\n    return {value}\n"
+            f"from .support.fragments import inline\n@inline\ndef value():\n    return {value}\n"
         )
         run = make_book(tmp_path)
         assert run.returncode == 0, run.stdout
