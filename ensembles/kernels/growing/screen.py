@@ -18,6 +18,7 @@ from ensembles.kernels.support.vectors import (
     LANES,
     as_bits,
     gather,
+    lane_numbers,
     largest,
     load,
     load4,
@@ -149,9 +150,18 @@ def merge_common(
         others = as_bits(load32(points.keys, first) != common) & real
         count = _list_bits(others, first, kept, count)
     _copy_kept(points, kept, count, merged)
-    weight, moment, _ = sums_at(points, node.size, common)
+    weight = moment = splat(0.0)
+    for i in range(0, count, LANES):
+        is_kept = lane_numbers() < count - i
+        weight += where(is_kept, load(merged.weight, i), 0.0)
+        moment += where(is_kept, load(merged.moment, i), 0.0)
+    # A node's moments add up to zero.
+    rest, rest_moment = node.weight - total(weight), -total(moment)
+    if 4 * rest < node.weight:  # the subtraction may have lost its digits
+        weight, moment, _ = sums_at(points, node.size, common)
+        rest, rest_moment = total(weight), total(moment)
     merged.keys[count], merged.tally[count] = common, node.size - count
-    merged.weight[count], merged.moment[count] = total(weight), total(moment)
+    merged.weight[count], merged.moment[count] = rest, rest_moment
     count += count < node.size
     store(merged.keys, count, splat(np.uint32(high)))
     return count

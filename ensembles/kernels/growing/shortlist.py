@@ -38,6 +38,9 @@ def n_abreast(rules: Rules, node: Node, n_wanted: int) -> int:
     # Whether a side is heavy enough can turn on the order in which its weights are added.
     if count < 2 or rules.select_by_test or rules.criterion == ENTROPY or node.min_leaf_weight:
         return 1
+    # In the smallest nodes one of the first candidates is usually perfect, which ends the search.
+    if node.size <= (4 if rules.n_classes and not node.n_classes else 2):
+        return 1
     if rules.random_cuts:
         return count if count > 2 else 1
     return count if node.size <= _ROWS_PER_CANDIDATE * (count - 1) else 1

@@ -17,11 +17,7 @@ from ensembles.kernels.predicting.steps import (
 )
 from ensembles.kernels.support.compiler import kernel
 from ensembles.kernels.support.fragments import inline, subroutine
-from ensembles.kernels.support.layout import (
-    FEATURE_BITS,
-    Packed,
-    tree_at,
-)
+from ensembles.kernels.support.layout import FEATURE_BITS, Packed, tree_at
 from ensembles.kernels.support.leaves import add_leaf, is_leaf, value_is_prediction
 from ensembles.kernels.support.vectors import choose, lowest_one, registers
 
@@ -86,10 +82,8 @@ def _descend(
             for _ in range(n_steps):
                 _step(splits, pool, X, kind, nodes, first, work)
             for k in range(_ABREAST):
-                place, origin = (
-                    positions[np.uint64(first + k)] >> _HALF,
-                    origins[np.uint64(first + k)],
-                )
+                place = positions[np.uint64(first + k)] >> _HALF
+                origin = origins[np.uint64(first + k)]
                 positions[moving], origins[moving] = place << _HALF | nodes[k], origin
                 work[_LEAVES, place] = leaf = nodes[k] - (origin & _LOW_HALF)
                 moving += np.uint64(not is_leaf(splits[nodes[k]], leaf))
