@@ -12,7 +12,15 @@ from ensembles.kernels.growing.candidates import candidate_stream
 from ensembles.kernels.growing.classes import add_to_class, clear_lefts, gains_of_lefts
 from ensembles.kernels.growing.keys import random_cut
 from ensembles.kernels.growing.squares import gain
-from ensembles.kernels.growing.workspace import ENTROPY, TIE, Node, Rules, Table, Workspace
+from ensembles.kernels.growing.workspace import (
+    ENTROPY,
+    ROWS_PER_CANDIDATE,
+    TIE,
+    Node,
+    Rules,
+    Table,
+    Workspace,
+)
 from ensembles.kernels.support.fragments import inline, subroutine
 from ensembles.kernels.support.vectors import (
     LANES,
@@ -28,8 +36,6 @@ from ensembles.kernels.support.vectors import (
     where,
 )
 
-_ROWS_PER_CANDIDATE = 3
-
 
 @inline
 def n_abreast(rules: Rules, node: Node, n_wanted: int) -> int:
@@ -43,7 +49,7 @@ def n_abreast(rules: Rules, node: Node, n_wanted: int) -> int:
         return 1
     if rules.random_cuts:
         return count if count > 2 else 1
-    return count if node.size <= _ROWS_PER_CANDIDATE * (count - 1) else 1
+    return count if node.size <= ROWS_PER_CANDIDATE * (count - 1) else 1
 
 
 @inline

@@ -11,6 +11,7 @@ SQUARED_ERROR, GINI, ENTROPY = range(3)
 NO_KEY = np.uint32(2**32 - 1)
 MAX_BUCKETS = 512
 CELLS_PER_POINT = 8  # the most that a table of classes by buckets may have
+ROWS_PER_CANDIDATE = 3  # the most for which a shortlist of searched cuts pays
 # Vector loops run past the last row, so every buffer has room to spare.
 PADDING = 32
 # A later candidate must win by this share of the node's impurity; anything less is rounding.
@@ -191,6 +192,7 @@ class Sizes(NamedTuple):
     n_rows: int
     n_classes: int
     by_entropy: bool
+    n_shortlisted: int  # the most rows of a node whose candidates are shortlisted
     n_levels: int  # the most of a feature whose levels are ordered in each node
     n_groups: int  # and in each tree, with a new level
     n_scores: int
@@ -204,12 +206,14 @@ def sizes_for(table: Table, rules: Rules) -> Sizes:
         searched = table.n_levels[table.first_score < 0]
         levels = searched.max(initial=0), scored.max(initial=0), scored.sum()
     n_features, n_rows = table.columns.shape
-    return Sizes(n_features, n_rows, rules.n_classes, rules.criterion == ENTROPY, *levels)
+    shortlisted = n_rows if rules.random_cuts else ROWS_PER_CANDIDATE * LANES
+    by_entropy = rules.criterion == ENTROPY
+    return Sizes(n_features, n_rows, rules.n_classes, by_entropy, shortlisted, *levels)
 
 
 def allocate(sizes: Sizes) -> Workspace:
     """Make the buffers. The grower leaves them fit for any table of the same sizes."""
-    n_features, n_rows, n_classes, by_entropy, n_levels, n_groups, n_scores = sizes
+    n_features, n_rows, n_classes, by_entropy, n_shortlisted, n_levels, n_groups, n_scores = sizes
     n_cells = CELLS_PER_POINT * n_rows * (n_classes > 2)
     n_levels, n_classes = n_levels + PADDING, n_classes + PADDING
     length = max(n_rows, MAX_BUCKETS) + PADDING
@@ -297,7 +301,7 @@ def allocate(sizes: Sizes) -> Workspace:
             sorted=np.empty(n_groups, np.uint32),
         ),
         lanes=Lanes(
-            _aligned_zeros(1, LANES * n_rows, float)[0],
+            _aligned_zeros(1, LANES * n_shortlisted, float)[0],
             np.zeros(LANES, np.int64),
             *_aligned_zeros(3, LANES, float),
         ),
