@@ -27,6 +27,7 @@ from ensembles.kernels.support.vectors import (
     as_bits,
     as_floats,
     gather_across,
+    lane,
     largest,
     load,
     maximum,
@@ -74,10 +75,10 @@ def _gains_at(cut: Any, node: Node, work: Workspace) -> Any:
 
 @subroutine
 def _searched_gains(table: Table, node: Node, work: Workspace) -> Any:
-    values, ranks, missing = work.lanes.values, table.ranks, load(work.lanes.missing, 0)
+    values, missing = work.lanes.values, load(work.lanes.missing, 0)
     best, highest = splat(-1.0), splat(0.0)
     for j in range(node.size):
-        rank = as_floats(gather_across(ranks, work.lanes.starts, work.node_rows[j]))
+        rank = as_floats(gather_across(table.ranks, work.lanes.starts, work.node_rows[j]))
         store(values, LANES * j, rank)
         highest = maximum(highest, rank)
     # Missing values are tried after all others and then, if there are any, before.
@@ -94,18 +95,16 @@ def _searched_gains(table: Table, node: Node, work: Workspace) -> Any:
 def _random_gains(
     table: Table, node: Node, key: np.uint64, first: int, count: int, work: Workspace
 ) -> Any:
-    lanes, columns = work.lanes, table.columns
+    lanes = work.lanes
     lows, highs, gaps = splat(np.inf), splat(-np.inf), splat(0.0)
     for j in range(node.size):
-        value = gather_across(columns, lanes.starts, work.node_rows[j])
+        value = gather_across(table.columns, lanes.starts, work.node_rows[j])
         store(lanes.values, LANES * j, value)
         lows, highs = minimum(lows, value), maximum(highs, value)
         gaps = where(value != value, 1.0, gaps)
-    store(lanes.cuts, 0, lows)
-    store(lanes.missing, 0, highs)
     for k in range(count):
-        cut = random_cut(lanes.cuts[k], lanes.missing[k], candidate_stream(key, first + k))
-        lanes.cuts[k], lanes.missing[k] = cut
+        stream = candidate_stream(key, first + k)
+        lanes.cuts[k], lanes.missing[k] = random_cut(lane(lows, k), lane(highs, k), stream)
     cuts = load(lanes.cuts, 0)
     if largest(gaps):
         missing_right = load(lanes.missing, 0)

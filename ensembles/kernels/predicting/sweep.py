@@ -81,6 +81,32 @@ def _n_up_to(threshold: float, feature: int, rows: Block) -> int:
     return min(before + count_ones(as_bits(within)), MOST_ROWS)
 
 
+@inline
+def _by_ranks(splits: Array, rows: Block, listed: Array, nodes: Array) -> None:
+    bounds = nodes  # which is not written until they are used up
+    for k in range(len(listed)):
+        split = splits[listed[k]]
+        bounds[k] = _n_up_to(split.threshold, split.feature & FEATURE_BITS, rows)
+    at = root = load256(nodes, 0) & 0
+    for k in range(len(listed)):
+        split = splits[listed[k]]
+        right = load256(rows.ranks, (split.feature & FEATURE_BITS) * _LENGTH) >= bounds[k]
+        at = where(at == listed[k], where(right, root + 1, root) + split.left, at)
+    store(nodes, 0, at)
+
+
+@inline
+def _by_values(splits: Array, rows: Block, n_rows: int, listed: Array, nodes: Array) -> None:
+    store(nodes, 0, load256(nodes, 0) & 0)
+    for k in range(len(listed)):
+        split = splits[listed[k]]
+        column = (split.feature & FEATURE_BITS) * _LENGTH
+        parent, threshold, left = listed[k], split.threshold, split.left
+        for first in range(0, n_rows, 64):
+            at, right = load64(nodes, first), load64(rows.values, column + first) > threshold
+            store(nodes, first, where(at == parent, where(right, left + 1, (at & 0) + left), at))
+
+
 @subroutine
 def sweep(
     splits: Array, rows: Block, n_rows: int, by_rank: bool, listed: Array, nodes: Array
@@ -90,22 +116,7 @@ def sweep(
     for node in range(len(splits)):
         listed[n_splits] = node
         n_splits += np.uint64(not is_leaf(splits[node], node))
-    for k in range(np.int64(n_splits) * by_rank):
-        split = splits[listed[k]]
-        nodes[k] = _n_up_to(split.threshold, split.feature & FEATURE_BITS, rows)
-    at = root = load256(nodes, 0) & 0
-    for k in range(np.int64(n_splits) * by_rank):
-        split = splits[listed[k]]
-        right = load256(rows.ranks, (split.feature & FEATURE_BITS) * _LENGTH) >= nodes[k]
-        at = where(at == listed[k], where(right, root + 1, root) + split.left, at)
-    store(nodes, 0, at)
-    for k in range(np.int64(n_splits) * (not by_rank)):
-        split = splits[listed[k]]
-        column = (split.feature & FEATURE_BITS) * _LENGTH
-        parent, threshold, left = listed[k], split.threshold, split.left
-        for first in range(0, n_rows, 64):
-            own = load64(nodes, first)
-            child = where(
-                load64(rows.values, column + first) > threshold, left + 1, (own & 0) + left
-            )
-            store(nodes, first, where(own == parent, child, own))
+    if by_rank:
+        _by_ranks(splits, rows, listed[:n_splits], nodes)
+    else:
+        _by_values(splits, rows, n_rows, listed[:n_splits], nodes)

@@ -6,13 +6,14 @@ machine code is the same either way, but the address takes far less compiling.
 
 from typing import Any
 
-from numba import extending, types
+from numba import types
 from numba.core import cgutils
 from numba.core.typeconv import Conversion
 from numba.core.typing import templates
 from numba.extending import lower_cast, lower_getattr_generic, models, register_model
 
-intrinsic: Any = extending.intrinsic
+from ensembles.kernels.support.vectors import intrinsic
+
 # A variable that may hold either of two references keeps both tuples out of registers. The grower
 # has such variables for `Points`, which this leaves as plain values.
 _FEWEST_ARRAYS = 5
